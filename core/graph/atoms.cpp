@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/base/permutation.hpp"
+#include "core/graph/leaves.hpp"
 
 namespace causalfold {
 namespace {
@@ -11,25 +12,18 @@ namespace {
 /// Cuts off leaves, isolated nodes and lone edges, each as an atom, and returns the other nodes.
 std::vector<Node> cut_off_trees(const MixedGraph& graph, std::vector<Atom>& atoms) {
   std::vector<Node> nodes = all_nodes(graph.node_count());
-  std::vector<int> degrees;
-  std::vector<Node> leaves;
+  std::vector<bool> is_gone(nodes.size());
   for (const Node node : nodes) {
-    degrees.push_back(graph.degree(node));
-    if (graph.degree(node) == 0) atoms.push_back({{node}});
-    if (graph.degree(node) == 1) leaves.push_back(node);
+    is_gone[node] = graph.degree(node) == 0;
+    if (is_gone[node]) atoms.push_back({{node}});
   }
-  while (!leaves.empty()) {
-    const Node leaf = leaves.back();
-    leaves.pop_back();
-    for (const auto& [stem, edge] : graph.links(leaf)) {
-      if (degrees[leaf] == 0 || degrees[stem] == 0) continue;
-      degrees[leaf] = 0;
-      atoms.push_back({{std::min(leaf, stem), std::max(leaf, stem)}});
-      if (--degrees[stem] > 0) atoms.back().separator = {stem};
-      if (degrees[stem] == 1) leaves.push_back(stem);
-    }
+  for (const auto& [leaf, stem, edge, is_last] : peel_leaves(graph, [](Index) { return true; })) {
+    atoms.push_back({{std::min(leaf, stem), std::max(leaf, stem)}});
+    if (!is_last) atoms.back().separator = {stem};
+    is_gone[leaf] = true;
+    is_gone[stem] = is_last;
   }
-  std::erase_if(nodes, [&](Node node) { return degrees[node] == 0; });
+  std::erase_if(nodes, [&](Node node) { return is_gone[node]; });
   return nodes;
 }
 

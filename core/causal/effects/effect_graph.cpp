@@ -9,6 +9,7 @@
 #include "core/base/wording.hpp"
 #include "core/causal/effects/regressors.hpp"
 #include "core/graph/cycles.hpp"
+#include "core/graph/leaves.hpp"
 #include "core/graph/pag_paths.hpp"
 
 namespace causalfold {
@@ -74,23 +75,9 @@ std::vector<Edge> edges_for_effects(const NamedGraph& graph, GraphKind kind,
 
 /// Without the trees of open edges, which hold no cycle, and whose hubs are slow to search.
 MixedGraph without_open_trees(MixedGraph graph) {
-  std::vector<Index> degrees(graph.node_count());
-  std::vector<Node> leaves;
-  for (Node node = 0; node < graph.node_count(); ++node) {
-    degrees[node] = std::ranges::count_if(graph.links(node), [&](const MixedGraph::Link& link) {
-      return graph.has_both(Mark::circle, link.edge);
-    });
-    if (degrees[node] == 1) leaves.push_back(node);
-  }
-  while (!leaves.empty()) {
-    const Node leaf = leaves.back();
-    leaves.pop_back();
-    for (const auto& [node, edge] : graph.links(leaf)) {
-      if (!graph.has_both(Mark::circle, edge)) continue;
-      graph.set_mark(edge, leaf, Mark::arrow);
-      if (--degrees[node] == 1) leaves.push_back(node);
-    }
-  }
+  const auto is_open = [&](Index edge) { return graph.has_both(Mark::circle, edge); };
+  for (const PeeledLeaf& peeled : peel_leaves(graph, is_open))
+    graph.set_mark(peeled.edge, peeled.leaf, Mark::arrow);
   return graph;
 }
 
