@@ -58,15 +58,14 @@ TripleCounts run_later_stages(Skeleton& skeleton, const ConstraintOptions& optio
 }
 
 std::vector<EdgeStatistics> statistics_of(const Skeleton& skeleton) {
-  std::vector<double> p_values;
-  p_values.reserve(skeleton.evidence.size());
-  for (const Evidence& evidence : skeleton.evidence) p_values.push_back(evidence.p_value);
-  const Index nodes = skeleton.graph.node_count();
-  const std::vector<double> adjusted = q_values(p_values, nodes * (nodes - 1) / 2);
-  std::vector<EdgeStatistics> statistics(p_values.size());
+  std::vector<EdgeStatistics> statistics(skeleton.evidence.size());
   for (Index i = 0; i < std::ssize(statistics); ++i) {
-    statistics[i] = {skeleton.evidence[i].strength, p_values[i], adjusted[i], skeleton.notes[i]};
+    const Evidence& evidence = skeleton.evidence[i];
+    statistics[i] = {
+        .strength = evidence.strength, .p_value = evidence.p_value, .note = skeleton.notes[i]};
   }
+  const Index nodes = skeleton.graph.node_count();
+  set_q_values(statistics, nodes * (nodes - 1) / 2);
   return statistics;
 }
 

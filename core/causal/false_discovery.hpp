@@ -1,14 +1,13 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
-#include "core/base/index.hpp"
+#include "core/graph/named_graph.hpp"
 
 namespace causalfold {
 
-/// Adjusts some of the p-values of `hypotheses` tests, and takes the others to be 1. The control of
-/// the false discovery rate holds under any dependence (Benjamini and Yekutieli 2001).
-[[nodiscard]] std::vector<double> q_values(std::span<const double> p_values, Index hypotheses);
+/// The edges have the p-values of some of `hypotheses` tests, and the others are taken to be 1. The
+/// control of the false discovery rate holds under any dependence (Benjamini and Yekutieli 2001).
+void set_q_values(std::span<EdgeStatistics> edges, Index hypotheses);
 
 }  // namespace causalfold

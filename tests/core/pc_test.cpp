@@ -70,10 +70,11 @@ TEST(Pc, RefusesAValueThatIsNotFinite) {
 
 TEST(QValues, FollowBenjaminiAndYekutieli) {
   // Four hypotheses: the factor is 4 (1 + 1/2 + 1/3 + 1/4) = 25/3.
-  const std::vector<double> q = q_values(std::vector{0.03, 0.012, 0.009}, 4);
-  EXPECT_NEAR(q[0], 0.03 * 25 / 3 / 3, 1e-15);
-  EXPECT_NEAR(q[1], 0.012 * 25 / 3 / 2, 1e-15);
-  EXPECT_EQ(q[2], q[1]);
+  std::vector<EdgeStatistics> edges{{.p_value = 0.03}, {.p_value = 0.012}, {.p_value = 0.009}};
+  set_q_values(edges, 4);
+  EXPECT_NEAR(edges[0].q_value, 0.03 * 25 / 3 / 3, 1e-15);
+  EXPECT_NEAR(edges[1].q_value, 0.012 * 25 / 3 / 2, 1e-15);
+  EXPECT_EQ(edges[2].q_value, edges[1].q_value);
 }
 
 TEST(WorkBudget, NeverGrantsMoreThanItHas) {

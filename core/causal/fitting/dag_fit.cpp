@@ -86,11 +86,7 @@ DagFit fit_dag(Backend& backend, const Observations& data, const NamedGraph& gra
     log_determinant += std::log(fit_family(sample, dag, child, means, fit));
     monitor.advance(1);
   }
-  std::vector<double> p_values;
-  p_values.reserve(dag.edges().size());
-  for (const EdgeStatistics& edge : fit.graph.statistics) p_values.push_back(edge.p_value);
-  const std::vector<double> adjusted = q_values(p_values, std::ssize(p_values));
-  for (std::size_t i = 0; i < adjusted.size(); ++i) fit.graph.statistics[i].q_value = adjusted[i];
+  set_q_values(fit.graph.statistics, std::ssize(dag.edges()));
   fit.quality = sample.quality(std::ssize(dag.edges()), log_determinant);
   return fit;
 }

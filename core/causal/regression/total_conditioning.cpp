@@ -75,7 +75,6 @@ NamedGraph condition_on_all(const CorrelationTable& table, double alpha, const K
   NamedGraph graph{.kind = GraphKind::undirected, .columns = EdgeColumns::tests};
   if (!invert(precision, table.resources().threads, monitor)) return graph;
 
-  std::vector<double> p_values;
   for (Node x = 0; x < count; ++x) {
     for (Node y = 0; y < x; ++y) {
       const double correlation = -precision(x, y) / std::sqrt(precision(x, x) * precision(y, y));
@@ -83,11 +82,9 @@ NamedGraph condition_on_all(const CorrelationTable& table, double alpha, const K
       if (found.p_value * (count - 1) >= alpha || knowledge.parts(x, y)) continue;
       graph.edges.push_back({y, x});
       graph.statistics.push_back({found.strength, found.p_value});
-      p_values.push_back(found.p_value);
     }
   }
-  const std::vector<double> adjusted = q_values(p_values, Index{count} * (count - 1) / 2);
-  for (std::size_t i = 0; i < adjusted.size(); ++i) graph.statistics[i].q_value = adjusted[i];
+  set_q_values(graph.statistics, Index{count} * (count - 1) / 2);
   return graph;
 }
 
