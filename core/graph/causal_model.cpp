@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "core/base/error.hpp"
-#include "core/base/wording.hpp"
 #include "core/graph/cycles.hpp"
 
 namespace causalfold {
@@ -77,22 +75,14 @@ MixedGraph member_of(const NamedGraph& graph) {
 enum class Role : std::uint8_t { observed, latent, selection };
 
 std::vector<Role> roles_of(std::span<const std::string> names, const HiddenNames& hidden) {
-  std::unordered_map<std::string_view, Node> nodes;
-  for (Node node = 0; node < std::ssize(names); ++node) nodes[names[node]] = node;
   std::vector<Role> roles(names.size());
-  for (const Role role : {Role::latent, Role::selection}) {
-    for (const std::string& name : role == Role::latent ? hidden.latent : hidden.selection) {
-      const auto found = nodes.find(name);
-      if (found == nodes.end()) {
-        throw InvalidInput(fmt::format("--{} names {}, but the nodes are {}",
-                                       role == Role::latent ? "latent" : "selection", name,
-                                       format_list(names)));
-      }
-      if (role == Role::selection && roles[found->second] == Role::latent) {
-        throw InvalidInput(fmt::format("{} is in both --latent and --selection", name));
-      }
-      roles[found->second] = role;
-    }
+  for (const std::string& name : hidden.latent)
+    roles[find_name(names, name, "--latent", "nodes")] = Role::latent;
+  for (const std::string& name : hidden.selection) {
+    Role& role = roles[find_name(names, name, "--selection", "nodes")];
+    if (role == Role::latent)
+      throw InvalidInput(fmt::format("{} is in both --latent and --selection", name));
+    role = Role::selection;
   }
   return roles;
 }
@@ -115,10 +105,7 @@ bool is_pattern(const MixedGraph& graph) {
 }
 
 Node CausalModel::find(const std::string& name, std::string_view option) const {
-  const auto found = std::ranges::lower_bound(names, name);
-  if (found != names.end() && *found == name) return static_cast<Node>(found - names.begin());
-  throw InvalidInput(
-      fmt::format("{} names {}, but the observed nodes are {}", option, name, format_list(names)));
+  return find_name(names, name, option, "observed nodes");
 }
 
 CausalModel model_of(const NamedGraph& graph, const HiddenNames& hidden) {

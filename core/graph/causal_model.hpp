@@ -32,9 +32,8 @@ struct HiddenNames {
 /// Whether there is an arrowhead at an end of a ---, as in no MAG.
 [[nodiscard]] bool is_pattern(const MixedGraph& graph);
 
-/// A model with the separations of a DAG, CPDAG, MAG or PAG. Each <-> gets a hidden parent, and
-/// each
-/// --- of a MAG a selected child (Richardson and Spirtes 2002).
+/// A model with the separations of a DAG, CPDAG, MAG or PAG. Each <-> gets a hidden parent.
+/// In a MAG, each --- gets a selected child (Richardson and Spirtes 2002).
 /// @throws InvalidInput for an unknown name, a directed cycle, or a class without members.
 [[nodiscard]] CausalModel model_of(const NamedGraph& graph, const HiddenNames& hidden = {});
 

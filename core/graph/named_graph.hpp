@@ -6,6 +6,7 @@
 #include <numeric>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/base/permutation.hpp"
@@ -72,6 +73,11 @@ struct NamedGraph {
                                             GraphKind kind) {
   return {std::move(names), {graph.edges().begin(), graph.edges().end()}, kind};
 }
+
+/// The position of a name that an option gives.
+/// @throws InvalidInput saying "OPTION names NAME, but the `what` are ...".
+[[nodiscard]] Node find_name(std::span<const std::string> names, const std::string& name,
+                             std::string_view option, std::string_view what);
 
 /// The positions of `names`, in the byte order of the names.
 [[nodiscard]] inline std::vector<Node> order_by_name(std::span<const std::string> names) {

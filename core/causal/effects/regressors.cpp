@@ -8,7 +8,7 @@
 #include "core/base/error.hpp"
 #include "core/base/permutation.hpp"
 #include "core/base/standardize.hpp"
-#include "core/base/wording.hpp"
+#include "core/graph/named_graph.hpp"
 
 namespace causalfold {
 namespace {
@@ -23,10 +23,7 @@ Eigen::Map<Eigen::VectorXd> as_vector(Series& values) {
 }  // namespace
 
 Node column_named(const Observations& data, const std::string& name, std::string_view option) {
-  const auto found = std::ranges::find(data.names, name);
-  if (found != data.names.end()) return static_cast<Node>(found - data.names.begin());
-  throw InvalidInput(fmt::format("{} names {}, but the variables in use are {}", option, name,
-                                 format_list(data.names)));
+  return find_name(data.names, name, option, "variables in use");
 }
 
 Regressors::Regressors(Index samples) : rows_(all_nodes(samples)) { add_intercept(); }

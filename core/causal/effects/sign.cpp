@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
-#include "core/base/wording.hpp"
 #include "core/graph/cycles.hpp"
 
 namespace causalfold {
@@ -31,13 +30,6 @@ void require_signed_dag(const NamedGraph& graph, const MixedGraph& marks) {
   for (const Index i : edges_on_cycles(marks)) refuse(i, "is on a cycle");
 }
 
-Node signed_node(const NamedGraph& graph, const std::string& name, std::string_view option) {
-  const auto found = std::ranges::find(graph.names, name);
-  if (found != graph.names.end()) return static_cast<Node>(found - graph.names.begin());
-  throw InvalidInput(
-      fmt::format("{} names {}, but the nodes are {}", option, name, format_list(graph.names)));
-}
-
 void extend_paths(const SignedPaths& paths, double strength, SignedPaths& longer) {
   longer.without_sign += paths.without_sign;
   if (strength == 0) {
@@ -61,7 +53,7 @@ SignedPaths signed_paths(const NamedGraph& graph, const std::string& treatment,
   const MixedGraph marks(static_cast<Node>(graph.names.size()), graph.edges);
   require_signed_dag(graph, marks);
   std::vector<SignedPaths> paths(graph.names.size());
-  paths[signed_node(graph, treatment, "--treatment")].positive = 1;
+  paths[find_name(graph.names, treatment, "--treatment", "nodes")].positive = 1;
 
   // A node passes its paths on once all its parents have.
   std::vector<Index> waiting(graph.names.size());
@@ -81,7 +73,7 @@ SignedPaths signed_paths(const NamedGraph& graph, const std::string& treatment,
       if (--waiting[child] == 0) ready.push_back(child);
     }
   }
-  return paths[signed_node(graph, outcome, "--outcome")];
+  return paths[find_name(graph.names, outcome, "--outcome", "nodes")];
 }
 
 }  // namespace causalfold

@@ -61,12 +61,8 @@ std::vector<double> finite_column(const Observations& data, Node column) {
 
 std::vector<double> counts_in(const Observations& data, const std::string& name) {
   constexpr double largest_count = 1e15;  // Words are far above it.
-  const auto column = static_cast<Node>(std::ranges::find(data.names, name) - data.names.begin());
-  if (column == data.values.cols()) {
-    throw InvalidInput(
-        fmt::format("--counts names {}, but the columns are {}", name, format_list(data.names)));
-  }
-  std::vector<double> counts = finite_column(data, column);
+  std::vector<double> counts =
+      finite_column(data, find_name(data.names, name, "--counts", "columns"));
   const auto bad =
       std::ranges::find_if(counts, [](double count) { return count < 0 || count > largest_count; });
   if (bad != counts.end()) {
