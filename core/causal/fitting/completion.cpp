@@ -15,14 +15,6 @@ namespace {
 
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
-using InPlaceCholesky = Eigen::LLT<Eigen::Ref<MatrixXd>>;
-
-std::optional<double> log_determinant_of(const InPlaceCholesky& factor) {
-  const VectorXd variances = factor.matrixLLT().diagonal().cwiseAbs2();
-  if (factor.info() != Eigen::Success || !(variances.array() > min_variance).all())
-    return std::nullopt;
-  return variances.array().log().sum();
-}
 
 /// How far each step overshoots. Young's theory of successive over-relaxation gives the best factor
 /// from the rate of convergence under a smaller one.
@@ -151,7 +143,7 @@ class CompletionSweeps {
       with[i] = matrix_(x, neighbors[i]);
       for (Index j = i; j < degree; ++j) among(j, i) = matrix_(neighbors[i], neighbors[j]);
     }
-    const VectorXd weights = InPlaceCholesky(among).solve(with);
+    const VectorXd weights = Eigen::LLT<Eigen::Ref<MatrixXd>>(among).solve(with);
     const double explained = weights.dot(with);
     const bool needs_excess = !(1 - explained > floor);
     const double left = needs_excess ? floor : 1 - explained;
@@ -186,22 +178,6 @@ class CompletionSweeps {
 };
 
 }  // namespace
-
-std::optional<double> log_determinant(Matrix correlations) {
-  auto matrix = MatrixXd::Map(correlations.data(), correlations.rows(), correlations.rows());
-  return log_determinant_of(InPlaceCholesky(matrix));
-}
-
-std::optional<double> invert_correlations(Matrix& correlations) {
-  auto matrix = MatrixXd::Map(correlations.data(), correlations.rows(), correlations.rows());
-  const InPlaceCholesky factor(matrix);
-  const std::optional<double> found = log_determinant_of(factor);
-  if (!found) return found;
-  MatrixXd inverse = MatrixXd::Identity(matrix.rows(), matrix.rows());
-  factor.solveInPlace(inverse);
-  matrix = inverse;
-  return found;
-}
 
 Completion complete_correlations(Matrix correlations, const MixedGraph& graph, int threads,
                                  Monitor& monitor) {

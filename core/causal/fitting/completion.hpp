@@ -2,7 +2,6 @@
 // edges of a graph, and whose inverse is zero elsewhere (Dempster 1972).
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "core/base/matrix.hpp"
@@ -10,12 +9,6 @@
 #include "core/graph/mixed_graph.hpp"
 
 namespace causalfold {
-
-/// Of a correlation matrix; nothing if a variable is a weighted sum of others.
-[[nodiscard]] std::optional<double> log_determinant(Matrix correlations);
-
-/// The same, and the matrix becomes its inverse.
-[[nodiscard]] std::optional<double> invert_correlations(Matrix& correlations);
 
 struct Completion {
   std::vector<double> diagonal;  ///< Of the inverse, like the next.

@@ -6,7 +6,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/wording.hpp"
-#include "core/causal/fitting/completion.hpp"
+#include "core/causal/fitting/inversion.hpp"
 #include "core/causal/preparation.hpp"
 
 namespace causalfold {

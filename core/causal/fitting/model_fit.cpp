@@ -57,8 +57,7 @@ void require_undirected(const NamedGraph& graph, std::string_view what) {
     if (edge.from_mark == Mark::tail && edge.to_mark == Mark::tail) continue;
     throw InvalidInput(
         fmt::format("{} needs an undirected graph, and the edge between {} and {} is not ---; "
-                    "learn blanket and "
-                    "learn glasso give one",
+                    "learn blanket and learn glasso give one",
                     what, graph.names[edge.from], graph.names[edge.to]));
   }
 }
