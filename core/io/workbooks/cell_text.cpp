@@ -11,6 +11,12 @@
 
 namespace causalfold {
 
+int whole_number(std::string_view text) {
+  int number = -1;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
+
 std::string without_escapes(std::string_view text) {
   constexpr std::size_t length = 7;
   std::string plain;

@@ -6,6 +6,9 @@
 
 namespace causalfold {
 
+/// -1 if there is none.
+[[nodiscard]] int whole_number(std::string_view text);
+
 /// Replaces each _xHHHH_, by which a workbook writes what XML cannot hold.
 [[nodiscard]] std::string without_escapes(std::string_view text);
 

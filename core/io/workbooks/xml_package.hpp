@@ -27,6 +27,7 @@ class XmlPackage {
   XmlPackage& operator=(const XmlPackage&) = delete;
   ~XmlPackage();
 
+  [[nodiscard]] Index size() const { return std::ssize(cursor_.bytes); }
   [[nodiscard]] bool has(const std::string& part);
 
   /// `close` gets an element's name, and its text after any child. It returns whether to go on.
