@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
 
+#include "core/kernels/elementary.hpp"
 #include "cuda/geodesics.hpp"
 #include "cuda/runtime/kernel.cuh"
 #include "cuda/runtime/sparse_buffer.hpp"
@@ -15,13 +15,6 @@ namespace {
 
 /// The bits of a distance, which sort as it does.
 using Length = std::uint64_t;
-
-template <class To, class From>
-__device__ To same_bits(From value) {
-  To result{};
-  std::memcpy(&result, &value, sizeof result);
-  return result;
-}
 
 /// For the even and the odd steps.
 struct Frontiers {
@@ -46,7 +39,7 @@ class FrontierSearch {
         frontiers_(&block_shared<Frontiers>()) {}
 
   __device__ void run(Node source, double band) {
-    const auto infinite = same_bits<Length, double>(INFINITY);
+    const auto infinite = with_bits_of<Length, double>(INFINITY);
     for (Index node = threadIdx.x; node < graph_.rows; node += blockDim.x) {
       lengths_[node] = node == source ? 0 : infinite;
       queued_in_[node] = -1;
@@ -62,7 +55,7 @@ class FrontierSearch {
       // Holding nodes back saves work only while there are more of them than threads.
       const double horizon = size <= static_cast<int>(blockDim.x)
                                  ? INFINITY
-                                 : same_bits<double>(frontiers_->nearest[side]) + band;
+                                 : with_bits_of<double>(frontiers_->nearest[side]) + band;
       __syncthreads();
       if (size == 0) return;
       if (threadIdx.x == 0) {
@@ -79,12 +72,12 @@ class FrontierSearch {
  private:
   __device__ void visit(Node node, double horizon) {
     const Length own = load_relaxed(&lengths_[node]);
-    if (same_bits<double>(own) > horizon) {
+    if (with_bits_of<double>(own) > horizon) {
       enqueue(node, own);
       return;
     }
     for (const Entry edge : graph_.row(node)) {
-      const auto through = same_bits<Length>(same_bits<double>(own) + edge.value);
+      const auto through = with_bits_of<Length>(with_bits_of<double>(own) + edge.value);
       Length* known = &lengths_[edge.column];
       if (through < load_relaxed(known) && through < atomic_min(known, through))
         enqueue(edge.column, through);
