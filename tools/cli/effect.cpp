@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "core/base/error.hpp"
+#include "core/graph/named_graph.hpp"
 #include "tools/cli/input_options.hpp"
 
 namespace causalfold::cli {
@@ -41,28 +41,20 @@ Observations EffectRun::read_data(const std::vector<std::string>& needed,
                                   std::span<const std::string> useful) {
   DatasetOptions input = command_->input;
   input.text.advice_on_words = " (code two groups as 0 and 1)";
-  const bool narrows = input.columns.empty() && !input.top_variable;
-  if (narrows && useful.empty()) {
-    input.columns = needed;
-  } else if (narrows) {
+  if (!needed.empty() && input.columns.empty() && !input.top_variable) {
     std::set<std::string> used(useful.begin(), useful.end());
     used.insert(needed.begin(), needed.end());
     input.is_used = [used](const std::string& name) { return used.contains(name); };
   }
-  try {
-    const Dataset& data =
-        data_.emplace(read_dataset(command_->path, input, resources(), monitor()));
-    covariate_names_ = data.covariate_names;
-    return {.values = data.values.view(),
-            .names = data.names,
-            .allows_gaps = input.missing == MissingPolicy::testwise,
-            .covariates = data.covariates ? &*data.covariates : nullptr};
-  } catch (const InvalidInput& error) {
-    if (!narrows) throw;
-    // The user did not type the option that the reader blames.
-    throw InvalidInput(
-        CLI::detail::find_and_replace(error.what(), "--columns names", "the command names"));
+  const Dataset& data = data_.emplace(read_dataset(command_->path, input, resources(), monitor()));
+  // The method would list only the variables that were read, and so not the one that was meant.
+  if (useful.empty()) {
+    std::vector<std::string> all = data.names;
+    all.insert(all.end(), data.left_out.begin(), data.left_out.end());
+    for (const std::string& name : needed)
+      std::ignore = find_name(all, name, "the command", "variables");
   }
+  return observations_of(data, input);
 }
 
 void EffectRun::write(const TextRow& header, std::span<const TextRow> rows) const {

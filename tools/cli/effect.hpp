@@ -45,7 +45,9 @@ class EffectRun : public Run {
   /// for those that are `useful`, if it has them.
   Observations read_data(const std::vector<std::string>& needed = {},
                          std::span<const std::string> useful = {});
-  [[nodiscard]] const std::vector<std::string>& covariate_names() const { return covariate_names_; }
+  [[nodiscard]] std::vector<std::string> covariate_names() const {
+    return data_ ? data_->covariate_names : std::vector<std::string>();
+  }
 
   void write(const TextRow& header, std::span<const TextRow> rows) const;
 
@@ -55,7 +57,6 @@ class EffectRun : public Run {
  private:
   const EffectCommand* command_;
   std::optional<Dataset> data_;
-  std::vector<std::string> covariate_names_;
 };
 
 }  // namespace causalfold::cli

@@ -76,8 +76,7 @@ class GraphFitRun : public Run {
         command_(&command),
         graph_(read_graph(command.graph, resources())),
         dataset_(read_dataset(command.path, command.input, resources(), monitor())),
-        data_{dataset_.values.view(), dataset_.names, command.matrix_samples, false,
-              dataset_.covariates ? &*dataset_.covariates : nullptr} {
+        data_(observations_of(dataset_, command.input, command.matrix_samples)) {
     is_directed_ =
         std::ranges::any_of(graph_.edges, [](const Edge& edge) { return edge.has(Mark::arrow); }) ||
         command.gaussian.any_member || !command.equations.empty();

@@ -67,6 +67,15 @@ void add_input_options(CLI::App& command, std::string& path, DatasetOptions& opt
   }
 }
 
+Observations observations_of(const Dataset& data, const DatasetOptions& options,
+                             std::optional<Index> matrix_samples) {
+  return {.values = data.values.view(),
+          .names = data.names,
+          .matrix_samples = matrix_samples,
+          .allows_gaps = options.missing == MissingPolicy::testwise,
+          .covariates = data.covariates ? &*data.covariates : nullptr};
+}
+
 Json describe(const DatasetOptions& options) {
   return {{"transpose", options.transpose},
           {"top_variable", or_null(options.top_variable)},

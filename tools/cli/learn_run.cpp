@@ -123,9 +123,7 @@ LearnRun::LearnRun(const LearnCommand& command) : Run(command.run), command_(&co
 }
 
 Observations LearnRun::observations() const {
-  return {dataset_.values.view(), dataset_.names, command_->matrix_samples,
-          command_->input.missing == MissingPolicy::testwise,
-          dataset_.covariates ? &*dataset_.covariates : nullptr};
+  return observations_of(dataset_, command_->input, command_->matrix_samples);
 }
 
 Observations LearnRun::read_data(const std::function<JobSize(const Observations&)>& job_of) {
