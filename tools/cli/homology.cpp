@@ -63,8 +63,9 @@ void run_homology(const PointCommand& command, const PlotOptions& plot, Homology
                const PersistenceBar& bar = result.bars[i];
                return {Index{bar.dimension}, bar.birth, bar.death};
              });
-  plot_diagram(plot, plot_title(command.name, command.path), table_of(result.bars).view(),
-               command.run);
+  plot_diagram(
+      plot, plot_title(command.name, command.path), [&] { return table_of(result.bars); },
+      command.run);
   if (result.partial)
     run.monitor().warn(
         fmt::format("stopped early; the result is partial, and lacks all bars from dimension {} on",
@@ -86,8 +87,7 @@ void run_homology(const PointCommand& command, const PlotOptions& plot, Homology
   if (result.landmarks)
     run.console().say(fmt::format(
         "from {}, with one within {:.3g} of each point; a birth or death may be off by {:.3g}, and "
-        "bars "
-        "shorter than twice that may be false or missing",
+        "bars shorter than twice that may be false or missing",
         format_count(*result.landmarks, "landmark"), result.cover_radius, result.error_bound));
   for (Index dimension = 0; dimension < result.dimensions; ++dimension)
     run.console().say(describe_bars(dimension, tallies[dimension]));

@@ -99,10 +99,10 @@ void plot_predictions(const PlotOptions& plot, const PointRun& run,
   plot_points(plot, run, plane.coordinates.view(), color());
 }
 
-void plot_diagram(const PlotOptions& plot, const std::string& title, MatrixView classes,
-                  const RunOptions& run) {
+void plot_diagram(const PlotOptions& plot, const std::string& title,
+                  const std::function<Matrix()>& classes, const RunOptions& run) {
   if (plot.is_wanted())
-    draw_diagram(classes, picture_for(plot, title, run), run.session->console->monitor());
+    draw_diagram(classes().view(), picture_for(plot, title, run), run.session->console->monitor());
 }
 
 }  // namespace causalfold::cli

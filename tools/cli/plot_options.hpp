@@ -42,7 +42,7 @@ void plot_points(const PlotOptions& plot, const PointRun& run, MatrixView coordi
 /// On the first two principal components of the data, or on the data if it has no more.
 void plot_predictions(const PlotOptions& plot, const PointRun& run,
                       const std::function<Coloring()>& color);
-void plot_diagram(const PlotOptions& plot, const std::string& title, MatrixView classes,
-                  const RunOptions& run);
+void plot_diagram(const PlotOptions& plot, const std::string& title,
+                  const std::function<Matrix()>& classes, const RunOptions& run);
 
 }  // namespace causalfold::cli

@@ -85,10 +85,7 @@ void describe_leaves(const CLI::App& app, const std::vector<std::string>& words,
                          {"default", option->get_default_str()},
                          {"help", option->get_description()}});
     }
-    leaves.push_back({{"words", path},
-                      {"help", command->get_description()},
-                      {"example", command->get_footer()},
-                      {"options", options}});
+    leaves.push_back({{"words", path}, {"help", command->get_description()}, {"options", options}});
   }
 }
 

@@ -54,10 +54,12 @@ def frame_from(command: str, arguments: Mapping[str, Any]) -> DataFrame:
 
 def as_given(names: Any, index: Any) -> Any:
     """The entries of `index` that became these names."""
+    import pandas as pd
+
     if has_default_index(index):
         return index[names.astype(int)]
     known = names_of(index)
-    return index if known == list(names) else index[type(names)(known).get_indexer(names)]
+    return index if known == list(names) else index[pd.Index(known).get_indexer(names)]
 
 
 def labelled(command: str, arguments: Mapping[str, Any]) -> DataFrame:
