@@ -9,6 +9,7 @@
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/wording.hpp"
+#include "core/io/column_names.hpp"
 
 namespace causalfold {
 namespace {
@@ -39,6 +40,12 @@ std::vector<Index> variables_of_words(MatrixView values, std::span<const Index> 
   return found;
 }
 
+std::string shell_word(std::string_view text) {
+  std::string word = "'";
+  for (const char c : text) word += c == '\'' ? R"('\'')" : std::string(1, c);
+  return word + '\'';
+}
+
 std::string remedy_for_words(const Table& table, const DatasetOptions& options,
                              std::span<const std::string> names, std::span<const Index> variables,
                              Index variable) {
@@ -49,16 +56,16 @@ std::string remedy_for_words(const Table& table, const DatasetOptions& options,
       wordy.size() == variables.size())
     return "correct it, or leave the variable out with --drop";
   constexpr std::size_t most_listed = 10;
-  std::string list;
+  std::vector<std::string> listed;
   for (const Index j : std::span(wordy).first(std::min(most_listed, wordy.size())))
-    list += (list.empty() ? "" : ",") + names[j];
+    listed.push_back(names[j]);
   return fmt::format(
-      "{} no numbers, so leave {} out with --drop '{}'{}. An option that takes labels or "
+      "{} no numbers, so leave {} out with --drop {}{}. An option that takes labels or "
       "covariates takes such a column as FILE:{}",
       wordy.size() == 1 ? "that variable holds"
                         : format_count(std::ssize(wordy)) + " variables hold",
-      wordy.size() == 1 ? "it" : "them", list, wordy.size() > most_listed ? " and the others" : "",
-      names[variable]);
+      wordy.size() == 1 ? "it" : "them", shell_word(join_names(listed)),
+      wordy.size() > most_listed ? " and the others" : "", join_names(names.subspan(variable, 1)));
 }
 
 std::string_view remedy_for_gap(const DatasetOptions& options) {

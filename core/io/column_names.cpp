@@ -56,6 +56,16 @@ std::vector<std::string> split_names(std::string_view list) {
   return names;
 }
 
+std::string join_names(std::span<const std::string> names) {
+  std::string list;
+  for (const std::string& name : names) {
+    if (!list.empty()) list += ',';
+    list +=
+        split_names(name) == std::vector{name} && !name.starts_with('"') ? name : quoted_cell(name);
+  }
+  return list;
+}
+
 std::vector<Index> find_named_columns(std::span<const std::string> headings,
                                       std::string_view list) {
   std::vector<Index> places;

@@ -20,6 +20,9 @@ namespace causalfold {
 /// Names that are separated by commas, and quoted as in CSV.
 [[nodiscard]] std::vector<std::string> split_names(std::string_view list);
 
+/// The inverse of `split_names`.
+[[nodiscard]] std::string join_names(std::span<const std::string> names);
+
 /// The places of the headings in a list such as "batch,sex". @throws InvalidInput if one is absent.
 [[nodiscard]] std::vector<Index> find_named_columns(std::span<const std::string> headings,
                                                     std::string_view list);

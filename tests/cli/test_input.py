@@ -1,6 +1,7 @@
 """One table gives one graph, however it was saved."""
 
 import gzip
+import shlex
 
 import numpy as np
 import pandas as pd
@@ -188,6 +189,14 @@ def test_columns_of_words_are_named_and_can_serve_as_labels(embed, tmp_path):
     found = embed("lda", file, "--drop", "kind,note", "--labels", f"{file}:kind")[0]
     np.testing.assert_array_equal(found, expected)
     assert "kind" in refusal("embed", "lda", CLEAN, "--labels", f"{file}:type")
+
+
+def test_the_suggested_drop_can_be_pasted(tmp_path):
+    header, *lines = CLEAN.read_text().splitlines()
+    file = tmp_path / "words.csv"
+    file.write_text(f'{header},"site, left",donor\'s\n' + "".join(f"{x},a,b\n" for x in lines))
+    hint = refusal("learn", "pc", file).split(" out with ")[1].split(". An option")[0]
+    assert pc(file, *shlex.split(hint)).stdout == pc(CLEAN).stdout
 
 
 def test_a_blank_line_among_labels_is_a_missing_label(tmp_path):
