@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/base/covariates.hpp"
+#include "core/base/input_rows.hpp"
 #include "core/base/monitor.hpp"
 #include "core/base/resources.hpp"
 #include "core/io/table.hpp"
@@ -63,6 +64,8 @@ struct Dataset {
 
   /// If the file has none: empty, or the kept rows' numbers from 0.
   std::vector<std::string> sample_names;
+  InputRows rows;
+  std::vector<std::string> input_names;  ///< Of all rows, if some were left out.
 
   std::optional<Covariates> covariates;
   std::vector<std::string> covariate_names;

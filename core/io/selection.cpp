@@ -55,6 +55,7 @@ class Selection {
       check_cells(table_, options, names_, variables_, samples_, resources.threads, monitor);
     if (options.log_cpm) sum_libraries(undropped, monitor);
     if (options.min_expressed) choose_expressed(*options.min_expressed);
+    data_.rows = {rows_, samples_};
     const SampleList list{all_sample_names(), rows_, samples_};
     if (!options.covariates.empty())
       data_.covariates = read_covariates(options.covariates, list, resources, data_.covariate_names,
@@ -149,6 +150,7 @@ class Selection {
     std::vector<std::string> kept;
     kept.reserve(samples_.size());
     for (const Index i : samples_) kept.push_back(all.empty() ? std::to_string(i) : all[i]);
+    data_.input_names = std::move(all);
     return kept;
   }
 

@@ -121,6 +121,7 @@ PointRun::PointRun(const PointCommand& command, Takes takes)
     given_neighbors_ = read_neighbors(command.neighbors_path, points, run.resources, monitor());
     data_.neighbors = &given_neighbors_;
     rows_ = given_neighbors_.rows();
+    if (command.path.empty()) dataset_.rows = InputRows(rows_);
   }
   const Index dims = command.pca.value_or(values().cols());
   open_device(takes >= Takes::search ? neighbor_job(rows_, std::min<Index>(dims, 1'000'000))
