@@ -6,7 +6,6 @@
 #include <cmath>
 #include <numeric>
 #include <set>
-#include <unordered_map>
 
 #include "core/base/error.hpp"
 #include "core/base/wording.hpp"
@@ -23,35 +22,24 @@ constexpr Index few_levels = 10;
 /// The table's row for each sample that is used.
 std::vector<Index> match_rows(const Table& table, const SampleList& samples, Monitor& monitor) {
   if (samples.names.empty()) {
-    if (table.rows() != samples.count) {
+    if (table.rows() != samples.rows.count()) {
       throw InvalidInput(fmt::format(
           "the data does not name its samples, so this needs a row for each of the {}, not {}",
-          format_count(samples.count), format_count(table.rows())));
+          format_count(samples.rows.count()), format_count(table.rows())));
     }
     monitor.warn(
         "the data does not name its samples, so the covariates were matched by their order");
-    return {samples.used.begin(), samples.used.end()};
+    std::vector<Index> all(table.rows());
+    std::iota(all.begin(), all.end(), 0);
+    return samples.rows.pick(std::move(all));
   }
-  // Names may then repeat, as barcodes do.
-  if (std::ranges::equal(samples.names, table.row_names))
-    return {samples.used.begin(), samples.used.end()};
-  std::unordered_map<std::string_view, Index> rows_by_name;
-  for (Index row = 0; row < std::ssize(table.row_names); ++row) {
-    if (!rows_by_name.emplace(table.row_names[row], row).second) {
-      throw InvalidInput(
-          fmt::format("line {} lists the sample {} again", table.lines[row], table.row_names[row]));
-    }
-  }
-  std::vector<Index> rows;
-  for (const Index sample : samples.used) {
-    const auto found = rows_by_name.find(samples.names[sample]);
-    if (found == rows_by_name.end()) {
-      throw InvalidInput(fmt::format("the first column lacks the sample {}; it has {}",
-                                     samples.names[sample], format_list(table.row_names)));
-    }
-    rows.push_back(found->second);
-  }
-  return rows;
+  std::vector<Index> places =
+      places_among_keys(samples.names, table.row_names, [&](Index /*earlier*/, Index row) {
+        throw InvalidInput(fmt::format("line {} lists the sample {} again", table.lines[row],
+                                       table.row_names[row]));
+      });
+  require_all_listed(places, samples.names, table.row_names, samples.rows);
+  return samples.rows.pick(std::move(places));
 }
 
 std::vector<Index> wanted_columns(const Table& table, std::string_view list) {
@@ -111,7 +99,7 @@ bool are_levels(const std::set<double>& distinct, Index samples, const std::stri
 Covariates read_covariates(const std::filesystem::path& path, const SampleList& samples,
                            const Resources& resources, std::vector<std::string>& names,
                            std::vector<std::string>& remarks, Monitor& monitor) {
-  const Index count = std::ssize(samples.used);
+  const Index count = samples.rows.samples();
   std::vector<double> design;
   std::vector<std::string> terms;
   name_file_in_errors(path, [&] {

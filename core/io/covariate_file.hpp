@@ -1,21 +1,14 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
 #include <string>
 
 #include "core/base/covariates.hpp"
 #include "core/base/monitor.hpp"
 #include "core/base/resources.hpp"
+#include "core/io/sample_list.hpp"
 
 namespace causalfold {
-
-/// The samples that covariates are wanted for.
-struct SampleList {
-  std::span<const std::string> names;  ///< Of all samples of the data; empty if it has none.
-  Index count;
-  std::span<const Index> used;
-};
 
 /// Reads a table with a row for each sample, and adds its columns to `names`, and a line on how it
 /// took each to `remarks`.

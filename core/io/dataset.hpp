@@ -11,6 +11,7 @@
 #include "core/base/input_rows.hpp"
 #include "core/base/monitor.hpp"
 #include "core/base/resources.hpp"
+#include "core/io/sample_list.hpp"
 #include "core/io/table.hpp"
 #include "core/manifold/placement.hpp"
 
@@ -74,6 +75,10 @@ struct Dataset {
 
   [[nodiscard]] AnyPoints points() const {
     return sparse ? AnyPoints{.sparse = &*sparse} : AnyPoints{values.view()};
+  }
+
+  [[nodiscard]] SampleList samples() const {
+    return {rows.are_all_kept() ? sample_names : input_names, rows};
   }
 
   /// With no stages yet.

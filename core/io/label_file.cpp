@@ -4,174 +4,88 @@
 
 #include <unordered_map>
 
-#include "core/base/error.hpp"
-#include "core/base/wording.hpp"
-#include "core/io/containers.hpp"
 #include "core/io/delimited.hpp"
 #include "core/io/files.hpp"
-#include "core/io/npy.hpp"
 #include "core/io/number_cell.hpp"
-#include "core/io/text_column.hpp"
 
 namespace causalfold {
 namespace {
 
-struct LabelRow {
-  std::string sample;
-  std::string label;
-};
-
-std::vector<LabelRow> read_label_rows(const std::vector<Record>& lines, char separator) {
-  std::vector<LabelRow> rows;
-  for (const Record& record : join_records(lines, separator)) {
-    const std::vector<Cell> cells = split_cells(record.text, separator);
-    if (cells.size() > 2 && separator == ' ') return {};
-    if (cells.size() > 2)
-      throw InvalidInput(
-          fmt::format("line {} has {}; it takes a label, or a sample's name and its label. "
-                      "FILE:COLUMN chooses a column by its heading",
-                      record.line, format_count(std::ssize(cells), "cell")));
-    rows.push_back({cells.size() == 2 ? cell_to_name(cells.front(), record.line) : "",
-                    cell_to_name(cells.back(), record.line)});
+/// Gives each number among the keys one spelling, and returns that of each row. Rows count from 0,
+/// unless R wrote them, or a list of all ends one too late for that.
+std::vector<std::string> number_the_rows(LabelEntries& entries, const InputRows& rows) {
+  for (std::string& key : entries.keys) {
+    if (const double number = parse_number(key, false).value_or(NAN); std::isfinite(number))
+      key = fmt::to_string(number);
   }
-  return rows;
-}
-
-/// Nothing unless the rows have names, and all differ. Otherwise the separator is part of the
-/// labels.
-std::unordered_map<std::string_view, std::string_view> by_sample(std::span<const LabelRow> rows) {
-  std::unordered_map<std::string_view, std::string_view> labels;
-  for (const auto& [sample, label] : rows) labels.emplace(sample, label);
-  if (labels.size() < rows.size() || (!rows.empty() && rows.back().sample.empty())) labels.clear();
-  return labels;
-}
-
-std::vector<std::string> labels_by_name(
-    const std::unordered_map<std::string_view, std::string_view>& known,
-    const SampleList& samples) {
-  const Index first_number = known.contains("0") ? 0 : 1;
-  std::vector<std::string> labels;
-  for (const Index sample : samples.used) {
-    const std::string name =
-        samples.names.empty() ? std::to_string(first_number + sample) : samples.names[sample];
-    const auto found = known.find(name);
-    if (found == known.end())
-      throw InvalidInput(fmt::format(
-          "the first column lacks the sample {}{}", name,
-          samples.names.empty()
-              ? "; the data has no names, so give the rows' numbers, or the labels alone"
-              : ""));
-    labels.emplace_back(found->second);
-  }
-  return labels;
-}
-
-std::vector<std::string> labels_in_order(std::span<const LabelRow> rows,
-                                         const SampleList& samples) {
-  const Index header = std::ssize(rows) - samples.count;
-  const auto comes_again = [&](Index i) {
-    return std::ranges::count(rows, rows[i].label, &LabelRow::label) > 1;
+  const auto is_key = [&](Index row) {
+    return std::ranges::count(entries.keys, std::to_string(row)) > 0;
   };
-  if (header != 0 && header != 1)
-    throw InvalidInput(fmt::format("it has {} for {}", format_count(std::ssize(rows), "line"),
-                                   format_count(samples.count, "sample")));
-  // The heading that pandas gives an unnamed column may well be a label too.
-  if (header == 1 && comes_again(0) && rows[0].label != "0")
-    throw InvalidInput(
-        "it has a line more than there are samples, yet the first is a label like others");
-  if (header == 0 && rows.size() > 2 && !comes_again(0) && comes_again(1))
-    throw InvalidInput(
-        "a line is missing, if the first is a header; if it is a label, put a header above it");
-  std::vector<std::string> labels;
-  labels.reserve(samples.used.size());
-  for (const Index sample : samples.used) labels.push_back(rows[header + sample].label);
-  return labels;
+  const bool ends_late = std::ssize(entries.keys) >= rows.samples() && is_key(rows.count());
+  const Index first = (entries.are_from_r || ends_late) && !is_key(0) ? 1 : 0;
+  std::vector<std::string> numbers(rows.count());
+  for (Index row = 0; row < rows.count(); ++row) numbers[row] = std::to_string(first + row);
+  return numbers;
 }
 
-std::vector<std::string> labels_of_each_row(std::span<const std::string> all,
-                                            const SampleList& samples) {
-  if (std::ssize(all) != samples.count)
-    throw InvalidInput(fmt::format("it has {} for {}", format_count(std::ssize(all), "row"),
-                                   format_count(samples.count, "sample")));
-  std::vector<std::string> labels;
-  labels.reserve(samples.used.size());
-  for (const Index sample : samples.used) labels.push_back(all[sample]);
-  return labels;
-}
-
-/// By name where both sides have names, and otherwise by order.
-std::vector<std::string> labels_in_column(const TextColumn& column, const SampleList& samples) {
-  // Names in the same order may repeat, as barcodes do.
-  if (std::ranges::equal(column.first_cells, samples.names))
-    return labels_of_each_row(column.cells, samples);
-  std::unordered_map<std::string_view, std::string_view> known;
-  for (std::size_t i = 0; i < column.first_cells.size(); ++i)
-    known.emplace(column.first_cells[i], column.cells[i]);
-  const auto is_known = [&](const std::string& name) { return known.contains(name); };
-  const bool goes_by_name =
-      samples.names.empty()
-          ? column.has_row_names && is_known("1") && is_known(std::to_string(samples.count - 1))
-          : column.has_row_names || std::ranges::all_of(samples.names, is_known);
-  if (!goes_by_name) return labels_of_each_row(column.cells, samples);
-  if (known.size() < column.cells.size())
-    throw InvalidInput("its first column lists a sample more than once");
-  return labels_by_name(known, samples);
-}
-
-std::vector<std::string> labels_in_array(const Table& table, const SampleList& samples) {
-  if (table.cols() != 1) throw InvalidInput("an array of labels has one column");
-  std::vector<std::string> all(table.rows());
-  for (Index i = 0; i < table.rows(); ++i) all[i] = fmt::to_string(table.values.view()(i, 0));
-  return labels_of_each_row(all, samples);
-}
-
-/// The first tab, comma or semicolon outside quotes, or else a space.
-char label_separator(std::string_view text) {
-  bool is_quoted = false;
-  for (const char c : text) {
-    is_quoted ^= c == '"';
-    if (!is_quoted && (c == '\t' || c == ',' || c == ';')) return c;
+/// Where samples may go unlisted, only this shows a mistyped name. `uses` counts each entry's rows.
+void require_one_row_each(const LabelEntries& entries, std::span<const Index> uses,
+                          std::span<const std::string> names) {
+  for (std::size_t i = 0; i < uses.size(); ++i) {
+    if (uses[i] == 1 || (uses[i] == 0 && i == 0 && entries.may_have_header)) continue;
+    const std::string key = quoted_cell(entries.keys[i]);
+    std::string fault =
+        fmt::format("no sample is named {}; numbers of rows need the heading row", key);
+    if (entries.keys_are_rows)
+      fault = fmt::format("{} is not a row from {} to {}", key, names.front(), names.back());
+    if (i == 0) fault += "; if this is a header, write id,label there";
+    if (uses[i] > 1)
+      fault = fmt::format("several samples are named {}; list rows under the heading row", key);
+    throw InvalidInput(fmt::format("line {}: {}", entries.lines[i], fault));
   }
-  return ' ';
 }
 
-std::vector<std::string> labels_in_text(std::string_view text, const SampleList& samples) {
-  const std::vector<Record> lines = split_lines(text);
-  const std::vector<LabelRow> rows = read_label_rows(lines, label_separator(text));
-  const auto known = by_sample(rows);
-  if (!known.empty()) return labels_by_name(known, samples);
-  constexpr char no_separator = '\x1f';
-  std::vector<LabelRow> whole = read_label_rows(lines, no_separator);
-  // Blank lines among the labels are missing ones, if that gives each sample a line.
-  const auto is_empty = [](const Record& line) { return is_blank(line.text, ' '); };
-  const auto last = std::find_if_not(lines.rbegin(), lines.rend(), is_empty);
-  const Index header = std::ssize(lines) - samples.count;
-  if ((header == 0 || header == 1) &&
-      (std::any_of(last, lines.rend(), is_empty) || std::ssize(whole) < samples.count)) {
-    whole.clear();
-    for (const Record& line : lines)
-      whole.push_back({"", cell_to_name(split_cells(line.text, no_separator).front(), line.line)});
+std::vector<std::string> labels_by_key(LabelEntries entries, const SampleList& samples,
+                                       bool are_partial) {
+  const std::vector<std::string> numbers =
+      entries.keys_are_rows ? number_the_rows(entries, samples.rows) : std::vector<std::string>();
+  const std::span<const std::string> names = entries.keys_are_rows ? numbers : samples.names;
+  std::vector<Index> uses(entries.keys.size());
+  const std::vector<Index> places =
+      places_among_keys(names, entries.keys, [&](Index earlier, Index later) {
+        if (!entries.labels[earlier].empty() && entries.labels[earlier] != entries.labels[later])
+          throw InvalidInput(fmt::format("line {} gives the sample {} another label",
+                                         entries.lines[later], entries.keys[later]));
+        uses[earlier] = 1;
+      });
+  std::vector<std::string> labels(places.size());
+  for (std::size_t row = 0; row < places.size(); ++row) {
+    if (places[row] == unlisted_row) continue;
+    labels[row] = entries.labels[places[row]];
+    ++uses[places[row]];
   }
-  return labels_in_order(whole, samples);
+  are_partial ? require_one_row_each(entries, uses, names)
+              : require_all_listed(places, names, entries.keys, samples.rows);
+  return labels;
 }
 
 }  // namespace
 
-std::vector<std::string> read_labels(const std::filesystem::path& path, const SampleList& samples,
-                                     const Resources& resources) {
+std::vector<std::string> read_row_labels(const std::filesystem::path& path,
+                                         const SampleList& samples, const LabelOptions& options,
+                                         const Resources& resources) {
   std::vector<std::string> labels;
   name_file_in_errors(path, [&] {
-    const InputName name(path);
-    Input contents = open_contents(name, resources);
-    if (!name.columns.empty()) {
-      labels = labels_in_column(read_text_column(std::move(contents), name.columns), samples);
-      return;
-    }
-    const FileBytes file(std::move(contents), resources);
-    labels = is_npy(file.view()) ? labels_in_array(read_npy(file.view(), resources), samples)
-                                 : labels_in_text(file.view(), samples);
+    LabelEntries entries = read_label_entries(path, samples, options, resources);
+    labels = entries.keys.empty() ? std::move(entries.labels)
+                                  : labels_by_key(std::move(entries), samples, options.are_partial);
   });
   return labels;
+}
+
+std::vector<std::string> read_labels(const std::filesystem::path& path, const SampleList& samples,
+                                     const Resources& resources) {
+  return samples.rows.pick(read_row_labels(path, samples, {}, resources));
 }
 
 std::vector<double> number_labels(std::span<const std::string> labels) {

@@ -1,13 +1,19 @@
 #pragma once
 
-#include "core/io/covariate_file.hpp"
+#include "core/io/label_entries.hpp"
 
 namespace causalfold {
 
-/// Reads a label for each sample that is used: from one column, in the samples' order; or from the
-/// second of two, by the names in the first, or else by the rows' numbers. It may have a header.
-/// FILE:COLUMN takes them from any table, or from the `obs` of an .h5ad file.
-/// @throws InvalidInput naming the file, and a sample that it lacks.
+/// A label for each row of the input, empty where there is none. The file has one for each row in
+/// order, or lists samples by their names or rows. FILE:COLUMN takes them from any table, or from
+/// the `obs` of an .h5ad file.
+/// @throws InvalidInput naming the file, and the line or the sample that it lacks.
+[[nodiscard]] std::vector<std::string> read_row_labels(const std::filesystem::path& path,
+                                                       const SampleList& samples,
+                                                       const LabelOptions& options,
+                                                       const Resources& resources);
+
+/// Those of the samples in use, all of which the file must have.
 [[nodiscard]] std::vector<std::string> read_labels(const std::filesystem::path& path,
                                                    const SampleList& samples,
                                                    const Resources& resources);

@@ -56,7 +56,7 @@ class Selection {
     if (options.log_cpm) sum_libraries(undropped, monitor);
     if (options.min_expressed) choose_expressed(*options.min_expressed);
     data_.rows = {rows_, samples_};
-    const SampleList list{all_sample_names(), rows_, samples_};
+    const SampleList list{all_sample_names(), data_.rows};
     if (!options.covariates.empty())
       data_.covariates = read_covariates(options.covariates, list, resources, data_.covariate_names,
                                          data_.remarks, monitor);

@@ -94,22 +94,6 @@ bool counts_up(std::span<const Cell> cells) {
   return cells.size() > 2;
 }
 
-/// Headings such as id, Sample_No or Entrez_Gene_Id; but not gene1, nor the gene BID.
-bool labels_identifiers(std::string_view label) {
-  constexpr std::array<std::string_view, 15> words{
-      "sample", "subject", "patient",  "cell", "gene",   "entrez", "probe", "feature",
-      "row",    "index",   "unnamed0", "name", "number", "no",     "id"};
-  std::string letters;
-  for (const unsigned char c : label) {
-    if (std::isalnum(c) != 0) letters += static_cast<char>(std::tolower(c));
-  }
-  std::string_view rest = letters;
-  const auto starts_rest = [&](std::string_view word) { return rest.starts_with(word); };
-  while (std::ranges::any_of(words, starts_rest))
-    rest.remove_prefix(std::ranges::find_if(words, starts_rest)->size());
-  return !letters.empty() && rest.empty() && letters != "no";
-}
-
 bool are_distinct_integers(std::span<const Cell> cells) {
   std::unordered_set<std::string_view> seen;
   return std::ranges::all_of(
@@ -120,7 +104,7 @@ bool are_distinct_integers(std::span<const Cell> cells) {
 /// in kind from those below it.
 bool is_header(std::span<const Cell> first, std::span<const Cell> below) {
   if (std::ssize(first) + 1 == extent_of(below) || counts_up(first)) return true;
-  if (labels_identifiers(first.front().text)) return true;
+  if (is_key_heading(first.front().text)) return true;
   const std::size_t shared = std::min(first.size(), below.size());
   const bool are_numeric_names =
       shared > 2 && are_distinct_integers(first.first(shared).subspan(1));
@@ -176,7 +160,7 @@ bool first_column_holds_names(const TableLayout& layout, std::span<const Record>
   const bool names_variables =
       options.variables_in_rows && !layout.header.empty() && are_distinct_integers(column);
   if (!names_variables && !counts_up(column) &&
-      !(labels_identifiers(label) && std::ranges::all_of(column, is_identifier)))
+      !(is_key_heading(label) && std::ranges::all_of(column, is_identifier)))
     return false;
   monitor.warn(fmt::format("{} is taken to name the rows; --row-names no makes it data", label));
   return true;
@@ -218,6 +202,21 @@ char find_separator(std::span<const Record> lines, bool takes_words) {
   const char best = std::ranges::max({',', '\t', ';'}, {}, merit);
   const char other = std::ranges::max({' ', '|'}, {}, merit);
   return merit(other) > merit(best) && !leaves_only_numbers(sample, best) ? other : best;
+}
+
+bool is_key_heading(std::string_view heading) {
+  constexpr std::array<std::string_view, 16> words{
+      "sample", "subject", "patient",  "cell", "gene",   "entrez", "probe", "feature",
+      "row",    "index",   "unnamed0", "name", "number", "no",     "id",    "barcode"};
+  std::string letters;
+  for (const unsigned char c : heading) {
+    if (std::isalnum(c) != 0) letters += static_cast<char>(std::tolower(c));
+  }
+  std::string_view rest = letters;
+  const auto starts_rest = [&](std::string_view word) { return rest.starts_with(word); };
+  while (std::ranges::any_of(words, starts_rest))
+    rest.remove_prefix(std::ranges::find_if(words, starts_rest)->size());
+  return !letters.empty() && rest.empty() && letters != "no";
 }
 
 void take_header(TableLayout& layout, const Record& record, Index usual_width) {

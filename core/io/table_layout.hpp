@@ -27,6 +27,9 @@ struct TableLayout {
 [[nodiscard]] TableLayout find_layout(std::vector<Record>& rows, std::span<const Record> comments,
                                       char separator, const TextOptions& options, Monitor& monitor);
 
+/// Such as id, Sample_No or Entrez_Gene_Id; but not gene1, nor the gene BID.
+[[nodiscard]] bool is_key_heading(std::string_view heading);
+
 /// Sets the header and the width. `usual_width` is that of the rows below.
 void take_header(TableLayout& layout, const Record& record, Index usual_width);
 

@@ -31,6 +31,7 @@ TextColumn read_text_column(Input input, const std::string& heading) {
       if (std::ssize(cells) < layout.width || extent_of(cells) > layout.width)
         refuse_width(layout, record);
       column.cells.push_back(cell_to_name(cells[place], record.line));
+      column.lines.push_back(record.line);
       if (place > 0) column.first_cells.push_back(cell_to_name(cells.front(), record.line));
     }
     stream.read_ahead(1);

@@ -11,7 +11,8 @@ namespace causalfold {
 struct TextColumn {
   std::vector<std::string> cells;
   std::vector<std::string> first_cells;  ///< Empty if it is the first itself.
-  bool has_row_names = false;            ///< Whether those look like names.
+  std::vector<Index> lines;
+  bool has_row_names = false;  ///< Whether those look like names.
 
   /// As a file of labels would hold it, under the headings id and label.
   [[nodiscard]] std::string as_text() const;

@@ -142,6 +142,8 @@ def named(tmp_path):
         "e,B\nb,T cell\n",
         "\ufeffname;kind\na;\nb;T cell\nc;\ne;B\n",
         "row\tkind\n4\tB\n1\tT cell\n",
+        "Row,kind\ne,B\nb,T cell\n",
+        "cell_barcode,kind\ne,B\nb,T cell\n",
         "id,row,label\ne,4,B\nb,1,T cell\nc,2\n",
     ],
 )
@@ -165,6 +167,7 @@ def test_an_array_of_partial_labels(named, tmp_path, none):
     [
         ("x\ny\n", [], "2 lines for 6 samples"),
         ("id,label\nb,x\nz,y\n", [], 'line 3: no sample is named "z"'),
+        ("David,x\nb,y\n", [], 'line 1: no sample is named "David"'),
         ("row,label\n6,x\n", [], '"6" is not a row from 0 to 5'),
         ("b,x\nb,y\n", [], "line 2 gives the sample b another label"),
         ("id,label\nb,\n", [], "no sample has a label"),
@@ -228,3 +231,9 @@ def test_no_listed_label_is_lost_or_moved(tmp_path):
     labels.write_text('"","label"\n"10","A"\n"11","B"\n')
     found = run("label", data, "--labels", labels, "--drop", "kind").stdout.splitlines()
     assert [line[0] for line in found[1:]] == ["A"] * 10 + ["B"] * 10
+
+
+def test_all_rows_but_the_first_still_count_from_zero(command):
+    points = np.array([0, 1, 2, 50, 51, 52.0])[:, None]
+    table, *_ = command("label", points, dict(enumerate("aabbb", start=1)))
+    assert list(table.label) == list("aaabbb")

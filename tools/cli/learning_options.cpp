@@ -44,15 +44,9 @@ CLI::Option* add_partial_labels_option(CLI::App& command, std::string& path) {
       ->option_text("FILE");
 }
 
-bool may_have_dropped_rows(const PointRun& run) {
-  return run.command().input.missing == MissingPolicy::drop_rows &&
-         !run.dataset().sample_names.empty();
-}
-
 PartialLabels labels_for(const PointRun& run, const std::string& path, bool numeric) {
-  return read_partial_labels(
-      path, {run.dataset().sample_names, run.data().rows(), may_have_dropped_rows(run), numeric},
-      run.resources(), run.monitor());
+  return read_partial_labels(path, run.dataset().samples(), numeric, run.resources(),
+                             run.monitor());
 }
 
 }  // namespace causalfold::cli

@@ -17,9 +17,6 @@ void add_laprls_options(CLI::App& command, LapRlsOptions& options);
 
 CLI::Option* add_partial_labels_option(CLI::App& command, std::string& path);
 
-/// Whether the samples' places may differ from their rows in the file.
-[[nodiscard]] bool may_have_dropped_rows(const PointRun& run);
-
 [[nodiscard]] PartialLabels labels_for(const PointRun& run, const std::string& path, bool numeric);
 
 }  // namespace causalfold::cli

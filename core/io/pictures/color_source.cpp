@@ -44,6 +44,8 @@ std::vector<double> column_of(const Dataset& dataset, const std::string& name) {
 /// A variable that was left out, or replaced by principal components, as the others were prepared.
 std::vector<double> read_variable(const std::string& name, const PlottedData& data,
                                   const Resources& resources) {
+  if (data.input.is_matrix)
+    throw InvalidInput(fmt::format("--color names {}, a point that was left out", name));
   DatasetOptions input = data.input;
   input.columns = {name};
   input.missing = MissingPolicy::keep;
@@ -59,28 +61,7 @@ std::vector<double> read_variable(const std::string& name, const PlottedData& da
   std::erase_if(input.drop, [&](const std::string& other) {
     return other == name || !is_among(data.dataset.left_out, other);
   });
-  const Dataset whole = read_once_more(data, input, resources);
-  std::vector<double> values = column_of(whole, name);
-  if (std::ssize(values) == data.rows) return values;
-  std::vector<double> kept;
-  for (Index row = 0; row < std::ssize(values) && std::ssize(kept) < data.rows; ++row) {
-    const std::string sample =
-        whole.sample_names.empty() ? std::to_string(row) : whole.sample_names[row];
-    if (sample == data.dataset.sample_names[kept.size()]) kept.push_back(values[row]);
-  }
-  return kept;
-}
-
-std::vector<std::string> labels_for(const std::string& file, const PlottedData& data,
-                                    const Resources& resources) {
-  if (data.input.missing == MissingPolicy::drop_rows && !data.dataset.sample_names.empty()) {
-    DatasetOptions input = data.input;  // Only the reader knows which rows it dropped.
-    input.labels = file;
-    return read_once_more(data, input, resources).labels;
-  }
-  std::vector<Index> all(data.rows);
-  std::iota(all.begin(), all.end(), 0);
-  return read_labels(file, {data.dataset.sample_names, data.rows, all}, resources);
+  return data.dataset.rows.pick(column_of(read_once_more(data, input, resources), name));
 }
 
 std::vector<std::string> words_of_column(const std::string& name, const PlottedData& data,
@@ -91,7 +72,7 @@ std::vector<std::string> words_of_column(const std::string& name, const PlottedD
   std::string column = data.path;
   if (!data.input.sheet.empty()) column += ":sheet=" + data.input.sheet;
   if (!data.input.encoding.empty()) column += ":encoding=" + data.input.encoding;
-  return labels_for(column + ':' + name, data, resources);
+  return read_labels(column + ':' + name, data.dataset.samples(), resources);
 }
 
 std::string legend_title(const std::string& file) {
@@ -123,7 +104,8 @@ Coloring find_coloring(const std::string& source, std::optional<ColorScale> scal
   std::error_code unknown;
   if (source == "-" || MemoryFiles::holder_of(source) != nullptr ||
       std::filesystem::exists(InputName(source).file, unknown))
-    return coloring_by_labels(legend_title(source), labels_for(source, data, resources), scale);
+    return coloring_by_labels(legend_title(source),
+                              read_labels(source, dataset.samples(), resources), scale);
   if (format_extension(InputName(data.path).file) == ".h5ad")
     return coloring_by_labels(source, words_of_column(source, data, resources), scale);
   throw InvalidInput(fmt::format(
