@@ -18,7 +18,6 @@
 #include "core/base/wording.hpp"
 #include "core/io/containers.hpp"
 #include "core/io/memory_files.hpp"
-#include "core/io/text_column.hpp"
 
 namespace causalfold {
 namespace {
@@ -87,9 +86,9 @@ class Destination {
 };
 
 Input open_whole(const InputName& name, const Resources& resources) {
-  Input contents = open_contents(name, resources);
-  if (name.columns.empty()) return contents;
-  return Input::of_cells(read_text_column(std::move(contents), name.columns).as_text());
+  if (!name.columns.empty())
+    throw InvalidInput("a column may follow only the name of a file of labels or covariates");
+  return open_contents(name, resources);
 }
 
 }  // namespace

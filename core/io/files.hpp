@@ -13,8 +13,7 @@ namespace causalfold {
 class Input;
 
 /// The whole contents of a file, as `open_contents` gives them: unpacked, and with text as UTF-8.
-/// "-" is standard input, and the path may have the parts of an `InputName`. A column that it names
-/// comes as a file of labels.
+/// "-" is standard input, and the path may have the parts of an `InputName`, other than columns.
 class FileBytes {
  public:
   /// @throws InvalidInput if it cannot be read whole, is empty, or does not fit.

@@ -1,21 +1,10 @@
 #include "core/io/text_column.hpp"
 
-#include <fmt/format.h>
-
 #include "core/base/error.hpp"
 #include "core/io/column_names.hpp"
 #include "core/io/table_stream.hpp"
 
 namespace causalfold {
-
-std::string TextColumn::as_text() const {
-  std::string text = has_row_names ? "id\tlabel\n" : "label\n";
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (has_row_names) text += name_to_cell(first_cells[i], '\t') + '\t';
-    text += name_to_cell(cells[i], '\t') + '\n';
-  }
-  return text;
-}
 
 TextColumn read_text_column(Input input, const std::string& heading) {
   Monitor unheard;

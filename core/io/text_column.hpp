@@ -13,9 +13,6 @@ struct TextColumn {
   std::vector<std::string> first_cells;  ///< Empty if it is the first itself.
   std::vector<Index> lines;
   bool has_row_names = false;  ///< Whether those look like names.
-
-  /// As a file of labels would hold it, under the headings id and label.
-  [[nodiscard]] std::string as_text() const;
 };
 
 /// @throws InvalidInput if the table's header lacks `heading`.
