@@ -25,43 +25,54 @@ std::array<Index, 3> find_columns(const std::vector<std::string>& names) {
   throw InvalidInput("a table of neighbors has the columns source, target and distance");
 }
 
-SparseRows to_lists(const Dataset& table, std::optional<Index> points) {
+SparseRows to_lists(const Dataset& table, const InputRows* rows) {
   const MatrixView cells = table.values.view();
   const auto [source, target, distance] = find_columns(table.names);
   // Without the points, a graph with more than this would have some that nothing joins.
-  const Index most = points.value_or(2 * cells.rows());
-  std::vector<Index> lengths(points.value_or(0));
-  for (Index i = 0; i < cells.rows(); ++i) {
-    for (const double index : {cells(i, source), cells(i, target)}) {
-      if (index < 0 || index >= static_cast<double>(most) || index != std::floor(index)) {
-        throw InvalidInput(
-            fmt::format("row {} has the point {}; points are numbered from 0{}", i + 1, index,
-                        points ? fmt::format(" to {}", most - 1) : ", without gaps"));
-      }
-      lengths.resize(std::max(lengths.size(), static_cast<std::size_t>(index) + 1));
+  const Index most = rows != nullptr ? rows->count() : 2 * cells.rows();
+  const auto point_at = [&](Index i, Index column) {
+    const double index = cells(i, column);
+    if (index < 0 || index >= static_cast<double>(most) || index != std::floor(index)) {
+      throw InvalidInput(
+          fmt::format("row {} has the point {}; points are numbered from 0{}", i + 1, index,
+                      rows != nullptr ? fmt::format(" to {}", most - 1) : ", without gaps"));
     }
+    if (rows == nullptr) return static_cast<Node>(index);
+    if (const auto sample = rows->sample_at(static_cast<Index>(index)))
+      return static_cast<Node>(*sample);
+    throw InvalidInput(
+        fmt::format("row {} has the point {}, which was left out of the data; find the neighbors "
+                    "with the same options",
+                    i + 1, index));
+  };
+  std::vector<Index> lengths(rows != nullptr ? rows->samples() : 0);
+  for (Index i = 0; i < cells.rows(); ++i) {
+    const Node from = point_at(i, source);
+    lengths.resize(std::max<Index>(std::ssize(lengths), std::max(from, point_at(i, target)) + 1));
     if (cells(i, distance) < 0)
       throw InvalidInput(fmt::format("row {} has a negative distance", i + 1));
-    ++lengths[static_cast<Index>(cells(i, source))];
+    ++lengths[from];
   }
   SparseRows lists(lengths);
   for (Index i = cells.rows() - 1; i >= 0; --i) {
-    const auto from = static_cast<Index>(cells(i, source));
-    lists.row(from)[--lengths[from]] = {cells(i, distance), static_cast<Node>(cells(i, target))};
+    const Node from = point_at(i, source);
+    lists.row(from)[--lengths[from]] = {cells(i, distance), point_at(i, target)};
   }
   return lists;
 }
 
 }  // namespace
 
-void write_neighbors(const std::filesystem::path& path, const SparseRows& lists, int threads) {
+void write_neighbors(const std::filesystem::path& path, const SparseRows& lists,
+                     const InputRows& rows, int threads) {
   const TableHead head{std::ssize(lists.values()), {column_names.begin(), column_names.end()}};
   write_table(path, head, threads, [&](const RowSink& sink) {
     Matrix slab(std::min<Index>(head.rows + 1, 1 << 17), 3);
     Index filled = 0;
     for (Index i = 0; i < lists.rows(); ++i) {
       for (const auto& [distance, target] : lists.row(i)) {
-        std::ranges::copy(std::array{static_cast<double>(i), static_cast<double>(target), distance},
+        std::ranges::copy(std::array{static_cast<double>(rows.row_of(i)),
+                                     static_cast<double>(rows.row_of(target)), distance},
                           slab.row(filled++).begin());
         if (filled == slab.rows()) sink(slab.view().middle_rows(0, std::exchange(filled, 0)));
       }
@@ -70,11 +81,11 @@ void write_neighbors(const std::filesystem::path& path, const SparseRows& lists,
   });
 }
 
-SparseRows read_neighbors(const std::filesystem::path& path, std::optional<Index> points,
+SparseRows read_neighbors(const std::filesystem::path& path, const InputRows* rows,
                           const Resources& resources, Monitor& monitor) {
   const Dataset table = read_dataset(path, {.text = {.row_names = false}}, resources, monitor);
   SparseRows lists;
-  name_file_in_errors(path, [&] { lists = to_lists(table, points); });
+  name_file_in_errors(path, [&] { lists = to_lists(table, rows); });
   return lists;
 }
 

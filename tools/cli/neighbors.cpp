@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/base/require.hpp"
 #include "core/io/neighbor_table.hpp"
 #include "core/io/table_writer.hpp"
 #include "core/manifold/geodesics.hpp"
@@ -14,8 +15,16 @@ void run_neighbors(const PointCommand& command) {
   const NeighborResult result =
       neighbors(run.backend(), run.values(), run.neighbor_options(), run.monitor());
   run.begin_writing();
-  write_neighbors(command.run.output, result.lists, command.run.resources.threads);
+  write_neighbors(command.run.output, result.lists, run.dataset().rows,
+                  command.run.resources.threads);
   run.finish(Json::object(), {{"neighbors", result.lists.values().size()}}, result.recall);
+}
+
+Node source_at(Node row, const InputRows& rows) {
+  require_option(row >= 0 && row < rows.count(),
+                 fmt::format("--sources are rows from 0 to {}", rows.count() - 1), row);
+  if (const auto sample = rows.sample_at(row)) return static_cast<Node>(*sample);
+  throw InvalidInput(fmt::format("--sources names row {}, which was left out", row));
 }
 
 void run_geodesics(const PointCommand& command, GeodesicOptions options) {
@@ -24,8 +33,10 @@ void run_geodesics(const PointCommand& command, GeodesicOptions options) {
   std::vector<std::string> names = run.dataset().sample_names;
   while (std::ssize(names) < run.data().rows()) names.push_back(std::to_string(names.size()));
   std::vector<std::string> sources = options.sources.empty() ? names : std::vector<std::string>();
-  for (const Node source : options.sources) {
-    if (source >= 0 && source < std::ssize(names)) sources.push_back(names[source]);
+  const std::vector<Node> given = options.sources;
+  for (Node& source : options.sources) {
+    source = source_at(source, run.dataset().rows);
+    sources.push_back(names[source]);
   }
   GeodesicResult result;
   if (command.run.output.empty()) run.console().end_progress();
@@ -34,8 +45,8 @@ void run_geodesics(const PointCommand& command, GeodesicOptions options) {
                 result = geodesics(run.backend(), run.data(), options, sink, run.monitor());
               });
   run.begin_writing();
-  run.finish({{"sources", options.sources}, {"bridge", options.bridge}},
-             {{"sources", sources.size()}}, result.recall);
+  run.finish({{"sources", given}, {"bridge", options.bridge}}, {{"sources", sources.size()}},
+             result.recall);
 }
 
 }  // namespace

@@ -117,8 +117,8 @@ PointRun::PointRun(const PointCommand& command, Takes takes)
     rows_ = dataset_.points().rows();
   }
   if (!command.neighbors_path.empty()) {
-    const auto points = command.path.empty() ? std::nullopt : std::optional(rows_);
-    given_neighbors_ = read_neighbors(command.neighbors_path, points, run.resources, monitor());
+    const InputRows* rows = command.path.empty() ? nullptr : &dataset_.rows;
+    given_neighbors_ = read_neighbors(command.neighbors_path, rows, run.resources, monitor());
     data_.neighbors = &given_neighbors_;
     rows_ = given_neighbors_.rows();
     if (command.path.empty()) dataset_.rows = InputRows(rows_);

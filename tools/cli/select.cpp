@@ -27,9 +27,10 @@ void run_select(const SelectCommand& command) {
       laplacian_design(run.backend(), run.data(), labelled, options, run.monitor());
 
   run.begin_writing();
-  const std::vector<double> rows(design.rows.begin(), design.rows.end());
+  std::vector<double> rows;
   std::vector<std::string> names;
   for (const Node row : design.rows) {
+    rows.push_back(static_cast<double>(run.dataset().rows.row_of(row)));
     if (!run.dataset().sample_names.empty()) names.push_back(run.dataset().sample_names[row]);
   }
   write_table(command.points.run.output, {options.count, {"row"}, names}, run.resources().threads,
