@@ -37,7 +37,8 @@ bool check_counts(const Observations& data, const Variables& variables, const De
   return true;
 }
 
-void check_tails(const Matrix& rows, const Demands& demands, int threads, Monitor& monitor) {
+void check_tails(const Observations& data, const Matrix& rows, const Demands& demands, int threads,
+                 Monitor& monitor) {
   constexpr double heavy_kurtosis = 10;  // The normal distribution's is 3.
   const auto samples = static_cast<double>(rows.cols());
   // For each variable: -1 for light tails, the sample that holds most of its variance, or `spread`.
@@ -61,7 +62,7 @@ void check_tails(const Matrix& rows, const Demands& demands, int threads, Monito
     monitor.warn(fmt::format(
         "sample {} holds most of the variance of {}; if it is a row or column of names, pass "
         "--header yes or --row-names yes, and if it is a code for missing values, leave it out",
-        worst - tally.begin() + 1, format_count(*worst, "variable")));
+        data.row_number(worst - tally.begin()), format_count(*worst, "variable")));
   } else if (4 * std::ssize(verdicts) > rows.rows()) {
     monitor.warn(fmt::format(
         "{} of {} have heavy tails, as raw counts do, on which a Gaussian model finds many false "
@@ -107,7 +108,7 @@ void check_assumptions(const Observations& data, const Variables& variables, con
     check_definite(data, variables, monitor);
   } else if (demands.is_gaussian && demands.scale == Scale::numbers &&
              !check_counts(data, variables, demands, monitor)) {
-    check_tails(variables.rows, demands, threads, monitor);
+    check_tails(data, variables.rows, demands, threads, monitor);
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/backend/backend.hpp"
 #include "core/base/covariates.hpp"
+#include "core/base/input_rows.hpp"
 
 namespace causalfold {
 
@@ -19,7 +20,12 @@ struct Observations {
 
   bool allows_gaps = false;  ///< NaN is a missing value, and each test uses the rows that it can.
   const Covariates* covariates = nullptr;  ///< To be regressed out.
+  const InputRows* input_rows = nullptr;   ///< Null if the samples are the input's rows.
 
+  /// What a message calls a sample.
+  [[nodiscard]] Index row_number(Index sample) const {
+    return 1 + (input_rows != nullptr ? input_rows->row_of(sample) : sample);
+  }
   [[nodiscard]] Index sample_count() const { return matrix_samples.value_or(values.rows()); }
   [[nodiscard]] Index covariate_count() const {
     return covariates != nullptr ? covariates->rank() : 0;

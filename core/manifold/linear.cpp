@@ -4,6 +4,7 @@
 
 #include "core/backend/host_math.hpp"
 #include "core/base/error.hpp"
+#include "core/base/input_rows.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/permutation.hpp"
 #include "core/base/wording.hpp"
@@ -65,8 +66,7 @@ std::vector<double> number_classes(std::span<const double> labels, std::vector<I
   std::map<double, Index> numbers;
   std::vector<double> sizes;
   for (const double label : labels) {
-    if (std::isnan(label))
-      throw InvalidInput(fmt::format("row {} has no label", classes.size() + 1));
+    if (std::isnan(label)) throw InvalidRow(std::ssize(classes), " has no label");
     classes.push_back(numbers.try_emplace(label, numbers.size()).first->second);
     sizes.resize(numbers.size());
     ++sizes[classes.back()];

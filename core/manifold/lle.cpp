@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/backend/extent.hpp"
+#include "core/base/input_rows.hpp"
 #include "core/base/random.hpp"
 #include "core/base/require.hpp"
 #include "core/base/standardize.hpp"
@@ -130,9 +131,9 @@ class LleJob {
       for (const Entry& neighbor : near.lists.row(i))
         is_listed_[near.order[neighbor.column]] = true;
       if (std::ssize(near.lists.row(i)) >= least) continue;
-      throw InvalidInput(
-          fmt::format("row {} has {}, and this method needs {}; find more neighbors for each point",
-                      distinct_->first_rows[members_[near.order[i]]] + 1,
+      throw InvalidRow(
+          distinct_->first_rows[members_[near.order[i]]],
+          fmt::format(" has {}, and this method needs {}; find more neighbors for each point",
                       format_count(std::ssize(near.lists.row(i)), "distinct neighbor"), least));
     }
   }

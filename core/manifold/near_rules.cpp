@@ -6,6 +6,7 @@
 
 #include "core/backend/host_math.hpp"
 #include "core/base/error.hpp"
+#include "core/base/input_rows.hpp"
 #include "core/base/parallel.hpp"
 #include "core/manifold/affinities.hpp"
 #include "core/manifold/exact_search.hpp"
@@ -227,8 +228,7 @@ class NeighborPlacer {
     for (Index i = 0; i < queries.count; ++i) {
       for (Entry& entry : lists.row(i)) {
         if (entry.column == Wanted::nobody)
-          throw InvalidInput(
-              fmt::format("row {} is too far from the model's data to be placed", first + i + 1));
+          throw InvalidRow(first + i, " is too far from the model's data to be placed");
         entry.value = queries_.distance_of(entry.value);
       }
     }

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/base/error.hpp"
+#include "core/base/input_rows.hpp"
 #include "core/manifold/kernel_pca.hpp"
 #include "core/manifold/near_rules.hpp"
 #include "core/manifold/ppca.hpp"
@@ -69,9 +70,8 @@ Matrix place(Backend& backend, const Placement& placement, const AnyPoints& poin
   Matrix placed = apply_rule(backend, placement, points, monitor);
   for (Index i = 0; i < placed.rows(); ++i) {
     if (!std::ranges::all_of(placed.row(i), [](double value) { return std::isfinite(value); }))
-      throw InvalidInput(fmt::format(
-          "row {} has a value that is missing, or too far from the model's data to be placed",
-          i + 1));
+      throw InvalidRow(
+          i, " has a value that is missing, or too far from the model's data to be placed");
   }
   return placed;
 }

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "core/base/error.hpp"
+#include "core/base/input_rows.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/base/standardize.hpp"
@@ -67,25 +68,22 @@ void require_one_scale(MatrixView values, double unit) {
   for (Index i = 0; i < values.rows() * values.cols(); ++i) {
     const double value = values(i / values.cols(), i % values.cols());
     if (std::abs(value) < unit / 2) continue;
-    throw InvalidInput(
-        fmt::format("row {}, column {} is {}, beside which the other distances vanish; if it marks "
-                    "a missing value, write NA",
-                    i / values.cols() + 1, i % values.cols() + 1, value));
+    throw InvalidRow(i / values.cols(),
+                     fmt::format(", column {} is {}, beside which the other distances vanish; if "
+                                 "it marks a missing value, write NA",
+                                 i % values.cols() + 1, value));
   }
 }
 
 void make_unit_length(std::span<double> row, Metric metric, Index number) {
   if (metric == Metric::correlation) {
     if (standardize(row) > 0) return;
-    throw InvalidInput(
-        fmt::format("row {} is constant, so it has no correlation with any other", number));
+    throw InvalidRow(number, " is constant, so it has no correlation with any other");
   }
   // Dividing by the largest value gives exact multiples of a row the same bits.
   const double largest =
       std::abs(std::ranges::max(row, {}, [](double value) { return std::abs(value); }));
-  if (largest == 0)
-    throw InvalidInput(
-        fmt::format("row {} is all zero, so it has no cosine with any other", number));
+  if (largest == 0) throw InvalidRow(number, " is all zero, so it has no cosine with any other");
   for (double& value : row) value /= largest;
   const double length = std::sqrt(std::inner_product(row.begin(), row.end(), row.begin(), 0.0));
   for (double& value : row) value /= length;
@@ -128,7 +126,7 @@ Space::Space(MatrixView values, Metric metric, const Resources& resources,
   parallel_for(resources.threads, values.rows(), rows_per_task(values.cols()), [&](Index i) {
     const std::span<double> row = rows_.row(i);
     for (Index j = 0; j < values.cols(); ++j) row[j] = values(i, j) * factor;
-    if (is_angular) make_unit_length(row, metric, i + 1);
+    if (is_angular) make_unit_length(row, metric, i);
     for (double& value : row) value += 0.0;  // No -0, so that equal points have equal bytes.
   });
   if (metric == Metric::precomputed) symmetrize_distances(rows_, unit_, resources.threads);

@@ -86,3 +86,17 @@ def test_clusters_serve_as_labels_of_the_same_rows(gapped, clean, tmp_path):
         return numbers("embed", "lda", *data, "--labels", tmp_path / "clusters.csv")
 
     np.testing.assert_allclose(discriminants(*gapped())[:, 1:], discriminants(clean))
+
+
+def test_messages_name_the_rows_of_the_input(gapped, tmp_path):
+    values = np.abs(POINTS).round() + 1
+    values[20] = 0
+    assert "row 21 is all zero" in refusal("neighbors", *gapped(values), "--metric", "cosine")
+    labels = tmp_path / "labels.npy"
+    np.save(labels, np.where(np.arange(40) == 20, np.nan, np.arange(40) % 3))
+    assert "row 21 has no label" in refusal("embed", "lda", *gapped(), "--labels", labels)
+    values[20] = -1
+    graph = tmp_path / "graph.tsv"
+    graph.write_text("from\tto\tedge\nx\ty\t---\n")
+    options = "--model", "loglinear", "--counts", "z"
+    assert "row 21 of z" in refusal("graph", "fit", graph, *gapped(values), *options)

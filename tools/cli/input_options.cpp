@@ -73,7 +73,8 @@ Observations observations_of(const Dataset& data, const DatasetOptions& options,
           .names = data.names,
           .matrix_samples = matrix_samples,
           .allows_gaps = options.missing == MissingPolicy::testwise,
-          .covariates = data.covariates ? &*data.covariates : nullptr};
+          .covariates = data.covariates ? &*data.covariates : nullptr,
+          .input_rows = &data.rows};
 }
 
 Json describe(const DatasetOptions& options) {

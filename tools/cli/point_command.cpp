@@ -115,6 +115,7 @@ PointRun::PointRun(const PointCommand& command, Takes takes)
   if (!command.path.empty()) {
     dataset_ = read_dataset(command.path, input_for_points(command), run.resources, monitor());
     rows_ = dataset_.points().rows();
+    run.session->rows = dataset_.rows;
   }
   if (!command.neighbors_path.empty()) {
     const InputRows* rows = command.path.empty() ? nullptr : &dataset_.rows;

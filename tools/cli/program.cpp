@@ -69,6 +69,8 @@ Outcome parse_and_run(std::vector<std::string> arguments, Session& session) {
     program.parse(arguments);
   } catch (const CLI::RuntimeError& stop) {
     return {static_cast<ExitStatus>(stop.get_exit_code())};
+  } catch (const InvalidRow& error) {
+    throw error.in_input(session.rows);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return {static_cast<ExitStatus>(program.exit(error))};
     return {bad_input, explain_usage(program, error)};

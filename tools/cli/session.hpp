@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/base/checkpoint.hpp"
+#include "core/base/input_rows.hpp"
 #include "core/ranks/team.hpp"
 #include "tools/cli/console.hpp"
 
@@ -16,6 +17,7 @@ struct Session {
   Fingerprint job;       ///< Of the options and the data that decide the result.
   std::optional<Checkpoint> checkpoint;
   std::filesystem::path checkpoint_file;
+  InputRows rows;  ///< Of the points, once they are read.
 
   [[nodiscard]] bool writes_results() const { return team == nullptr || team->ranks().own == 0; }
 };

@@ -66,13 +66,16 @@ Series strata_column(const Observations& table, std::string_view name) {
   return Regressors(table, {}).column(static_cast<Node>(found - table.names.begin()));
 }
 
-void validate_strata(const Series& counts, const Potentials& surrogates) {
-  for (std::size_t i = 0; i < counts.size(); ++i) {
+void validate_strata(const Observations& table, const Series& counts,
+                     const Potentials& surrogates) {
+  for (Index i = 0; i < std::ssize(counts); ++i) {
     if (counts[i] < 0)
-      throw InvalidInput(fmt::format("stratum {} has the negative count {}", i + 1, counts[i]));
+      throw InvalidInput(
+          fmt::format("stratum {} has the negative count {}", table.row_number(i), counts[i]));
     for (const int arm : {0, 1}) {
       if (const double s = surrogates[arm][i]; s != 0 && s != 1)
-        throw InvalidInput(fmt::format("s{} is 0 or 1, but stratum {} has {}", arm, i + 1, s));
+        throw InvalidInput(
+            fmt::format("s{} is 0 or 1, but stratum {} has {}", arm, table.row_number(i), s));
     }
   }
   if (std::ranges::max(counts) == 0) throw InvalidInput("every count is 0");
@@ -100,7 +103,7 @@ StrataEffects strata_effects(const Observations& table) {
                     "y_t1, or all four; these are {}",
                     format_list(table.names)));
   }
-  validate_strata(counts, surrogates);
+  validate_strata(table, counts, surrogates);
 
   StrataEffects effects{.ace_t_s = average_effect(counts, surrogates),
                         .has_outcomes_by_treatment = !by_treatment[0].empty()};

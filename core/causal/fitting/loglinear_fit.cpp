@@ -66,8 +66,8 @@ std::vector<double> counts_in(const Observations& data, const std::string& name)
   const auto bad =
       std::ranges::find_if(counts, [](double count) { return count < 0 || count > largest_count; });
   if (bad != counts.end()) {
-    throw InvalidInput(
-        fmt::format("row {} of {} is no count from 0 to 1e15", bad - counts.begin() + 1, name));
+    throw InvalidInput(fmt::format("row {} of {} is no count from 0 to 1e15",
+                                   data.row_number(bad - counts.begin()), name));
   }
   return counts;
 }
