@@ -1,9 +1,8 @@
-import json
 import os
 
 import numpy as np
 import pytest
-from program import run
+from program import run, run_with_figures
 
 
 @pytest.fixture
@@ -14,9 +13,10 @@ def embed(tmp_path):
         if isinstance(data, np.ndarray):
             np.save(tmp_path / "points.npy", data)
             data = tmp_path / "points.npy"
-        files = ["-o", tmp_path / "out.npy", "--report", tmp_path / "run.json"]
-        result = run("embed", method, data, *files, *options, env=os.environ | environment)
-        figures = json.loads((tmp_path / "run.json").read_text())["result"]
+        files = ["-o", tmp_path / "out.npy"]
+        result, figures = run_with_figures(
+            tmp_path, "embed", method, data, *files, *options, env=os.environ | environment
+        )
         return np.load(tmp_path / "out.npy"), figures, result.stderr
 
     return call
@@ -56,7 +56,7 @@ def learned(tmp_path):
     """Returns the table of edges and the figures."""
 
     def call(*arguments):
-        result = run("learn", *arguments, "--report", tmp_path / "run.json")
-        return result.stdout, json.loads((tmp_path / "run.json").read_text())["result"]
+        result, figures = run_with_figures(tmp_path, "learn", *arguments)
+        return result.stdout, figures
 
     return call

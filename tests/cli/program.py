@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -31,6 +32,12 @@ def run(*arguments, status=0, **options):
     )
     assert result.returncode == status, result.stderr
     return result
+
+
+def run_with_figures(folder, *arguments, **options):
+    """Also returns the figures of the run's report."""
+    result = run(*arguments, "--report", folder / "run.json", **options)
+    return result, json.loads((folder / "run.json").read_text())["result"]
 
 
 def learn(*arguments, **options):

@@ -1,8 +1,6 @@
-import json
-
 import numpy as np
 import pytest
-from program import distances_of, refusal, rows_of, run
+from program import distances_of, refusal, rows_of, run, run_with_figures
 from scipy import io, linalg, sparse
 from sklearn.cluster import KMeans, SpectralClustering
 from sklearn.datasets import make_circles, make_moons
@@ -18,9 +16,10 @@ def cluster(tmp_path):
         if isinstance(data, np.ndarray):
             np.save(tmp_path / "points.npy", data)
             data = tmp_path / "points.npy"
-        files = ["-o", tmp_path / "out.npy", "--report", tmp_path / "run.json"]
-        result = run("cluster", method, data, "--clusters", count, *files, *options)
-        figures = json.loads((tmp_path / "run.json").read_text())["result"]
+        files = ["-o", tmp_path / "out.npy"]
+        result, figures = run_with_figures(
+            tmp_path, "cluster", method, data, "--clusters", count, *files, *options
+        )
         return np.load(tmp_path / "out.npy")[:, 0].astype(int), figures, result.stderr
 
     return call

@@ -6,7 +6,7 @@ import json
 import networkx as nx
 import numpy as np
 import pytest
-from program import numbers_of, refusal, rows_of, run, save_table
+from program import numbers_of, refusal, rows_of, run, run_with_figures, save_table
 from scipy.special import chdtrc, stdtr
 
 
@@ -32,8 +32,7 @@ def files(tmp_path):
 @pytest.fixture
 def fit(tmp_path):
     def call(*arguments):
-        result = run("graph", "fit", *arguments, "--report", tmp_path / "run.json")
-        return result, json.loads((tmp_path / "run.json").read_text())["result"]
+        return run_with_figures(tmp_path, "graph", "fit", *arguments)
 
     return call
 

@@ -1,11 +1,18 @@
 """Persistence against stored diagrams, a plain reduction, and shapes whose homology is known."""
 
 import itertools
-import json
 
 import numpy as np
 import pytest
-from program import distances_of, load_numbers, numbers_of, reference_folder, refusal, run
+from program import (
+    distances_of,
+    load_numbers,
+    numbers_of,
+    reference_folder,
+    refusal,
+    run,
+    run_with_figures,
+)
 from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import maximum_bipartite_matching, minimum_spanning_tree
 from scipy.spatial.distance import cdist
@@ -17,10 +24,10 @@ def homology(tmp_path):
 
     def call(points, *options, status=0):
         np.save(tmp_path / "points.npy", points)
-        files = [tmp_path / "points.npy", "--report", tmp_path / "run.json"]
-        result = run("homology", *files, *options, status=status)
+        result, figures = run_with_figures(
+            tmp_path, "homology", tmp_path / "points.npy", *options, status=status
+        )
         assert result.stdout.startswith("dimension,birth,death\n")
-        figures = json.loads((tmp_path / "run.json").read_text())["result"]
         return numbers_of(result.stdout), figures, result.stderr
 
     return call

@@ -1,10 +1,9 @@
 import io
-import json
 
 import numpy as np
 import pandas as pd
 import pytest
-from program import distances_of, refusal, run
+from program import distances_of, refusal, run, run_with_figures
 from sklearn.datasets import load_digits, make_circles, make_moons
 from sklearn.neighbors import kneighbors_graph
 from sklearn.semi_supervised import LabelPropagation
@@ -22,8 +21,7 @@ def command(tmp_path):
             lines = "".join(f"{row},{label}\n" for row, label in labels.items())
             (tmp_path / "labels.csv").write_text("row,label\n" + lines)
             options = (*options, "--labels", tmp_path / "labels.csv")
-        result = run(name, tmp_path / "points.npy", "--report", tmp_path / "run.json", *options)
-        figures = json.loads((tmp_path / "run.json").read_text())["result"]
+        result, figures = run_with_figures(tmp_path, name, tmp_path / "points.npy", *options)
         table = pd.read_csv(io.StringIO(result.stdout), skip_blank_lines=False)
         return table, figures, result.stderr
 
