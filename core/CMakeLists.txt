@@ -3,7 +3,7 @@ causalfold_list_sources(base_sources backend base)
 list(REMOVE_ITEM base_sources backend/devices.cpp)
 add_library(causalfold_base OBJECT ${base_sources})
 target_link_libraries(causalfold_base PUBLIC fmt::fmt
-  PRIVATE Boost::headers Eigen3::Eigen OpenMP::OpenMP_CXX)
+  PRIVATE Boost::headers Eigen3::Eigen Threads::Threads)
 target_compile_definitions(causalfold_base PUBLIC CAUSALFOLD_VERSION="${PROJECT_VERSION}")
 
 causalfold_list_sources(sources causal graph io manifold ranks)

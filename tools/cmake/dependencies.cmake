@@ -35,7 +35,7 @@ function(causalfold_require_c debian_package name header)
   target_link_libraries(c::${name} INTERFACE ${${name}_LIBRARY} ${ARGN})
 endfunction()
 
-find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
 causalfold_require(libboost-dev Boost 1.74 CONFIG)
 causalfold_require(libcli11-dev CLI11 2.1 CONFIG)
 causalfold_require(libeigen3-dev Eigen3 CONFIG)

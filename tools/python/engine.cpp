@@ -18,7 +18,7 @@ namespace {
 namespace nb = nanobind;
 
 /// Runs on a thread of its own, so that Python's stays free for progress and Ctrl-C. That also ends
-/// OpenMP's threads with the job, which a later fork could not do without.
+/// its helping threads with the job, which a later fork could not do without.
 class Job final : public cli::Console {
  public:
   ~Job() override {
