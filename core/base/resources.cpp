@@ -97,7 +97,11 @@ Index resident_memory() { return kilobyte_field("/proc/self/status", "VmRSS:"); 
 
 Index peak_memory() { return kilobyte_field("/proc/self/status", "VmHWM:"); }
 
-bool Resources::has_room(Index bytes) const { return bytes <= memory - resident_memory(); }
+bool Resources::has_room(Index bytes) const {
+  // Asking the system takes longer than a step that needs so little.
+  const bool is_negligible = bytes < memory / 100'000;
+  return is_negligible || bytes <= memory - resident_memory();
+}
 
 void Resources::require(Index bytes, std::string_view job, std::string_view remedy) const {
   if (has_room(bytes)) return;

@@ -30,4 +30,10 @@ void add_completion(CLI::App& app);
 [[nodiscard]] Session& session_of(CLI::App& command);
 [[nodiscard]] inline Console& console_of(CLI::App& command) { return *session_of(command).console; }
 
+/// Setting up all methods of a group takes longer than a small job.
+[[nodiscard]] inline bool is_needless(CLI::App& group, std::string_view method) {
+  const std::string& only = session_of(group).only_method;
+  return !only.empty() && only != method;
+}
+
 }  // namespace causalfold::cli

@@ -29,6 +29,7 @@ void add_iterations(CLI::App& method, int& iterations, const std::string& help =
 template <class Options>
 void add_on_heat_graph(CLI::App& embed, const std::string& name, const std::string& help,
                        Embedding (*fit)(Backend&, const PointData&, const Options&, Monitor&)) {
+  if (is_needless(embed, name)) return;
   const auto options = std::make_shared<Options>();
   const Method method = [options, fit](PointRun& run, Json& shown) {
     shown = {{"heat", or_null(options->heat)}};

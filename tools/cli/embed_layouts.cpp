@@ -20,6 +20,7 @@ LayoutStart start_of(PointRun& run, Dataset& given) {
 }
 
 void add_tsne(CLI::App& embed, const std::string& name, const std::string& help, bool is_gaussian) {
+  if (is_needless(embed, name)) return;
   const auto options = std::make_shared<TsneOptions>(TsneOptions{.is_gaussian = is_gaussian});
   const Method method = [options](PointRun& run, Json& shown) {
     shown = {
@@ -55,6 +56,7 @@ void add_tsne(CLI::App& embed, const std::string& name, const std::string& help,
 }
 
 void add_umap(CLI::App& embed) {
+  if (is_needless(embed, "umap")) return;
   const auto options = std::make_shared<UmapOptions>();
   const Method method = [options](PointRun& run, Json& shown) {
     shown = {{"min_dist", options->min_dist}, {"epochs", or_null(options->epochs)}};

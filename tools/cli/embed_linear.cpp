@@ -9,6 +9,7 @@ namespace causalfold::cli {
 namespace {
 
 void add_pca(CLI::App& embed) {
+  if (is_needless(embed, "pca")) return;
   const auto options = std::make_shared<PcaOptions>();
   const Method method = [options](PointRun& run, Json& /*shown*/) {
     options->seed = run.seed();
@@ -25,6 +26,7 @@ void add_pca(CLI::App& embed) {
 template <class Options>
 void add_iterative(CLI::App& embed, const PointCommand& command, const std::string& help,
                    Embedding (*fit)(Backend&, MatrixView, const Options&, Monitor&)) {
+  if (is_needless(embed, command.name)) return;
   const auto options = std::make_shared<Options>();
   const Method method = [options, fit](PointRun& run, Json& shown) {
     shown = {{"iterations", options->iterations}};
@@ -36,6 +38,7 @@ void add_iterative(CLI::App& embed, const PointCommand& command, const std::stri
 }
 
 void add_lda(CLI::App& embed) {
+  if (is_needless(embed, "lda")) return;
   const auto options = std::make_shared<LdaOptions>();
   const Method method = [options](PointRun& run, Json& /*shown*/) {
     options->seed = run.seed();

@@ -15,6 +15,7 @@ const std::map<std::string, Kernel> kernels{
     {"gaussian", Kernel::gaussian}, {"polynomial", Kernel::polynomial}, {"linear", Kernel::linear}};
 
 void add_mds(CLI::App& embed) {
+  if (is_needless(embed, "mds")) return;
   const auto options = std::make_shared<ScalingOptions>();
   const Method method = [options](PointRun& run, Json& shown) {
     shown = {{"landmarks", or_null(options->landmarks)}};
@@ -29,6 +30,7 @@ void add_mds(CLI::App& embed) {
 }
 
 void add_kernel_pca(CLI::App& embed) {
+  if (is_needless(embed, "kpca")) return;
   const auto options = std::make_shared<KernelPcaOptions>();
   const Method method = [options](PointRun& run, Json& shown) {
     shown = {{"kernel", word_for(kernels, options->kernel)},
@@ -49,6 +51,7 @@ void add_kernel_pca(CLI::App& embed) {
 }
 
 void add_isomap(CLI::App& embed) {
+  if (is_needless(embed, "isomap")) return;
   const auto options = std::make_shared<IsomapOptions>();
   const Method method = [options](PointRun& run, Json& shown) {
     shown = {{"landmarks", or_null(options->scaling.landmarks)}, {"conformal", options->conformal}};
@@ -64,6 +67,7 @@ void add_isomap(CLI::App& embed) {
 
 void add_lle(CLI::App& embed, const std::string& name, const std::string& help,
              LleVariant variant) {
+  if (is_needless(embed, name)) return;
   const auto options = std::make_shared<LleOptions>(LleOptions{.variant = variant});
   const Method method = [options](PointRun& run, Json& shown) {
     shown = {{"landmarks", or_null(options->landmarks)},
@@ -79,6 +83,7 @@ void add_lle(CLI::App& embed, const std::string& name, const std::string& help,
 }
 
 void add_diffusion(CLI::App& embed) {
+  if (is_needless(embed, "diffusion")) return;
   const auto options = std::make_shared<DiffusionOptions>();
   const Method method = [options](PointRun& run, Json& shown) {
     shown = {{"epsilon", or_null(options->epsilon)},
@@ -103,6 +108,7 @@ void add_diffusion(CLI::App& embed) {
 }
 
 void add_mvu(CLI::App& embed) {
+  if (is_needless(embed, "mvu")) return;
   const auto options = std::make_shared<MvuOptions>();
   const Method method = [options](PointRun& run, Json& shown) {
     shown = {{"rank", or_null(options->rank)}, {"iterations", options->iterations}};

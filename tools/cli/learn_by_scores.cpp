@@ -89,6 +89,7 @@ void add_score_options(CLI::App& sub, ScoreOptions& options) {
 
 void add_score_method(CLI::App& learn, const std::string& name, ScoreMethod method,
                       const std::string& help) {
+  if (is_needless(learn, name)) return;
   const auto command = std::make_shared<ScoreCommand>();
   command->search.method = method;
   if (method != ScoreMethod::eqvar)
@@ -124,6 +125,7 @@ void run_lingam(LingamCommand& command) {
 }
 
 void add_lingam(CLI::App& learn) {
+  if (is_needless(learn, "lingam")) return;
   const auto command = std::make_shared<LingamCommand>();
   CLI::App& sub =
       add_learn_method(learn, *command, "lingam", "A whole DAG, where the errors are not Gaussian");

@@ -151,6 +151,7 @@ void add_search_options(CLI::App& sub, ConstraintOptions& options) {
 
 void add_constraint_method(CLI::App& learn, const std::string& name, ConstraintMethod method,
                            const std::string& help) {
+  if (is_needless(learn, name)) return;
   const auto command = std::make_shared<ConstraintCommand>();
   command->search.method = method;
   if (!command->search.starts_from_blankets()) {

@@ -37,6 +37,7 @@ void run_blanket(BlanketCommand& command) {
 }
 
 void add_blanket(CLI::App& learn) {
+  if (is_needless(learn, "blanket")) return;
   const auto command = std::make_shared<BlanketCommand>();
   BlanketOptions& options = command->options;
   CLI::App& sub = add_learn_method(learn, *command, "blanket", "Each variable's Markov blanket");
@@ -98,6 +99,7 @@ void run_glasso(GlassoCommand& command) {
 }
 
 void add_glasso(CLI::App& learn) {
+  if (is_needless(learn, "glasso")) return;
   const auto command = std::make_shared<GlassoCommand>();
   CLI::App& sub =
       add_learn_method(learn, *command, "glasso", "The graphical lasso", " --lambda 0.3");

@@ -37,14 +37,15 @@ constexpr auto command_groups = std::to_array<CommandGroup>({
 
 class Program final : public CLI::App {
  public:
-  /// Setting up all commands takes longer than a small job, so `wanted` may name the only one.
-  Program(Session& session, std::string_view wanted)
+  /// Setting up all commands takes longer than a small job, so `words` may name the only one.
+  Program(Session& session, std::span<const std::string> words)
       : App("Finds causal graphs and manifolds in large data.", "causalfold"), session_(&session) {
     set_version_flag("--version", "causalfold " CAUSALFOLD_VERSION);
     require_subcommand(0, 1);
-    const auto* only = std::ranges::find(command_groups, wanted, &CommandGroup::name);
+    const auto* only =
+        std::ranges::find(command_groups, words.empty() ? "" : words[0], &CommandGroup::name);
     if (only != command_groups.end()) {
-      only->add(*this);
+      add_group(*only, words.size() > 1 ? words[1] : "");
       return;
     }
     for (const CommandGroup& group : command_groups) group.add(*this);
@@ -59,11 +60,23 @@ class Program final : public CLI::App {
   }
 
  private:
+  void add_group(const CommandGroup& group, const std::string& method) {
+    session_->only_method = method;
+    group.add(*this);
+    CLI::App* added = get_subcommand(0);
+    // Help and suggestions need all methods.
+    if (method.empty() || added->get_require_subcommand_min() == 0 ||
+        !commands_under(*added).empty())
+      return;
+    remove_subcommand(added);
+    add_group(group, "");
+  }
+
   Session* session_;
 };
 
 Outcome parse_and_run(std::vector<std::string> arguments, Session& session) {
-  Program program(session, arguments.empty() ? "" : arguments.front());
+  Program program(session, arguments);
   std::ranges::reverse(arguments);  // As CLI11 takes them.
   try {
     program.parse(arguments);
@@ -142,7 +155,7 @@ Outcome run_as_process(std::vector<std::string> arguments, Console& console) noe
 
 std::string describe_commands() {
   Session none{};
-  return describe_tree(Program(none, ""));
+  return describe_tree(Program(none, {}));
 }
 
 }  // namespace causalfold::cli

@@ -17,7 +17,8 @@ struct Session {
   Fingerprint job;       ///< Of the options and the data that decide the result.
   std::optional<Checkpoint> checkpoint;
   std::filesystem::path checkpoint_file;
-  InputRows rows;  ///< Of the points, once they are read.
+  InputRows rows;           ///< Of the points, once they are read.
+  std::string only_method;  ///< If set, no other needs its options.
 
   [[nodiscard]] bool writes_results() const { return team == nullptr || team->ranks().own == 0; }
 };
