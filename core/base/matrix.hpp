@@ -24,6 +24,7 @@ class MatrixView {
   [[nodiscard]] MatrixView middle_rows(Index first, Index count) const {
     return {data_ + first * row_stride_, count, cols_, row_stride_, col_stride_};
   }
+  [[nodiscard]] bool is_by_columns() const { return row_stride_ == 1; }
   [[nodiscard]] MatrixView transposed() const {
     return {data_, cols_, rows_, col_stride_, row_stride_};
   }
@@ -85,6 +86,8 @@ void copy_rows(MatrixView values, T* out) {
   copy_rows(values, copy.data());
   return copy;
 }
+
+[[nodiscard]] bool is_finite_throughout(MatrixView values, int threads);
 
 /// A row-major matrix in single precision, for one too large to hold in double.
 struct FloatMatrix {

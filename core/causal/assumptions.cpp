@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/base/parallel.hpp"
+#include "core/base/reductions.hpp"
 #include "core/base/standardize.hpp"
 #include "core/base/wording.hpp"
 
@@ -44,15 +45,14 @@ void check_tails(const Observations& data, const Matrix& rows, const Demands& de
   // For each variable: -1 for light tails, the sample that holds most of its variance, or `spread`.
   const Index spread = rows.cols();
   std::vector<Index> verdicts(rows.rows(), -1);
-  parallel_for(threads, rows.rows(), 64, [&](Index x) {
-    std::vector<double> values(rows.row(x).begin(), rows.row(x).end());
-    std::ranges::replace_if(values, is_gap, 0);
-    double fourth_powers = 0;
-    for (const double value : values) fourth_powers += value * value * (value * value);
+  parallel_for(threads, rows.rows(), rows_per_task(rows.cols()), [&](Index x) {
+    const std::span<const double> values = rows.row(x);
+    const auto square = [](double value) { return is_gap(value) ? 0 : value * value; };
+    const double fourth_powers =
+        sum_over(rows.cols(), [=](Index i) { return square(square(values[i])); });
     if (samples * fourth_powers < heavy_kurtosis) return;
-    const auto largest =
-        std::ranges::max_element(values, {}, [](double value) { return std::abs(value); });
-    verdicts[x] = *largest * *largest > 0.5 ? largest - values.begin() : spread;
+    const auto largest = std::ranges::max_element(values, {}, square);
+    verdicts[x] = square(*largest) > 0.5 ? largest - values.begin() : spread;
   });
   std::vector<Index> tally(spread + 1);
   std::erase(verdicts, -1);

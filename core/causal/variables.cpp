@@ -12,14 +12,13 @@
 
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
+#include "core/base/reductions.hpp"
 #include "core/base/standardize.hpp"
 #include "core/base/wording.hpp"
 #include "core/graph/named_graph.hpp"
 
 namespace causalfold {
 namespace {
-
-constexpr Index columns_per_task = 32;
 
 /// What becomes of each variable, by its rank among the names.
 struct Fate {
@@ -87,10 +86,25 @@ Matrix scaled_samples(const Observations& data, const Demands& demands, std::spa
                       int threads, std::span<Fate> fates) {
   Matrix rows(data.values.cols(), data.values.rows());
   const std::vector<Node> ranks = inverse_of(order);
-  parallel_for(threads, rows.rows(), columns_per_task, [&](Index column) {
-    const std::span<double> row = rows.row(ranks[column]);
-    for (Index i = 0; i < rows.cols(); ++i) row[i] = finite_value(data, i, column);
-    fates[ranks[column]] = put_on_scale(row, demands, data, column);
+  // Adjacent columns share the cache lines of a table that is stored by rows.
+  const Index width = std::clamp<Index>(ceil_divide(rows.rows(), threads), 1, 8);
+  parallel_for(threads, ceil_divide(rows.rows(), width), 1, [&](Index task) {
+    const Index end = std::min(rows.rows(), (task + 1) * width);
+    for (Index first = 0; first < rows.cols(); first += 128) {
+      const MatrixView some =
+          data.values.middle_rows(first, std::min<Index>(128, rows.cols() - first));
+      for (Index column = task * width; column < end; ++column) {
+        double* out = &rows(ranks[column], first);
+        for (Index i = 0; i < some.rows(); ++i) out[i] = some(i, column);
+      }
+    }
+    for (Index column = task * width; column < end; ++column) {
+      const std::span<double> row = rows.row(ranks[column]);
+      if (!is_finite_throughout(rows.view().middle_rows(ranks[column], 1), 1)) {
+        for (Index i = 0; i < rows.cols(); ++i) finite_value(data, i, column);
+      }
+      fates[ranks[column]] = put_on_scale(row, demands, data, column);
+    }
   });
   return rows;
 }
@@ -112,17 +126,16 @@ void find_duplicate_samples(const Matrix& rows, int threads, std::span<Fate> fat
   constexpr int direction_count = 3;
   const double reach = 1.1 * std::sqrt(min_variance);
   const auto dot = [](std::span<const double> a, std::span<const double> b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0, std::plus{},
-                              [](double x, double y) { return is_gap(x * y) ? 0 : x * y; });
+    return sum_over(std::ssize(a), [=](Index i) { return is_gap(a[i] * b[i]) ? 0 : a[i] * b[i]; });
   };
   Matrix directions(direction_count, rows.cols());
-  std::minstd_rand random;  // Any directions give the same result.
-  for (int k = 0; k < direction_count; ++k) {
+  parallel_for(threads, direction_count, 1, [&](Index k) {
+    std::minstd_rand random(1 + (k << 20));  // Any directions give the same result.
     std::ranges::generate(directions.row(k), std::ref(random));
     standardize(directions.row(k));
-  }
+  });
   std::vector<std::array<double, direction_count>> shadows(rows.rows());
-  parallel_for(threads, rows.rows(), columns_per_task, [&](Index i) {
+  parallel_for(threads, rows.rows(), rows_per_task(rows.cols()), [&](Index i) {
     for (int k = 0; k < direction_count; ++k)
       shadows[i][k] = std::abs(dot(rows.row(i), directions.row(k)));
   });
@@ -164,7 +177,7 @@ Matrix normalized_matrix(const Observations& data, std::span<const Node> order, 
     scales[i] = variance == 0 ? 0 : 1 / std::sqrt(variance);
   }
   Matrix rows(count, count);
-  parallel_for(threads, count, columns_per_task, [&](Index i) {
+  parallel_for(threads, count, rows_per_task(count), [&](Index i) {
     for (Index j = 0; j < count; ++j) {
       const double scale = scales[i] * scales[j];
       const double forward = finite_value(data, order[i], order[j]) * scale;

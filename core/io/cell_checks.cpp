@@ -3,30 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 
 #include "core/base/error.hpp"
-#include "core/base/parallel.hpp"
 #include "core/base/wording.hpp"
 #include "core/io/column_names.hpp"
 
 namespace causalfold {
 namespace {
-
-/// In the order of the memory, and on all threads, since this is all that most tables need.
-bool are_all_finite(const StoredMatrix& values, std::span<const Index> rows,
-                    std::span<const Index> cols, int threads) {
-  const MatrixView cells = values.by_columns ? values.view().transposed() : values.view();
-  if (values.by_columns) std::swap(rows, cols);
-  std::atomic<bool> are_finite = true;
-  parallel_for(
-      threads, std::ssize(rows), 1 + (Index{1} << 18) / (std::ssize(cols) + 1), [&](Index i) {
-        const auto is_finite = [&](Index col) { return std::isfinite(cells(rows[i], col)); };
-        if (are_finite && !std::ranges::all_of(cols, is_finite)) are_finite = false;
-      });
-  return are_finite;
-}
 
 /// The variables that have more cells that are no numbers than cells that are.
 std::vector<Index> variables_of_words(MatrixView values, std::span<const Index> variables) {
@@ -114,7 +98,7 @@ void check_cells(const Table& table, const DatasetOptions& options,
   const bool transposed = options.transpose;
   const std::span<const Index> rows = transposed ? variables : samples;
   const std::span<const Index> cols = transposed ? samples : variables;
-  if (are_all_finite(table.values, rows, cols, threads)) return;
+  if (is_finite_throughout(table.values.view(), threads)) return;
   const bool refuses = options.missing == MissingPolicy::refuse || options.is_matrix;
   const MatrixView cells = table.values.view();
   std::vector<bool> incomplete(transposed ? cells.cols() : cells.rows());
@@ -135,7 +119,7 @@ void check_cells(const Table& table, const DatasetOptions& options,
       ++gaps;
     }
   }
-  follow_policy(options, incomplete, gaps, std::ssize(variables), samples, monitor);
+  if (gaps > 0) follow_policy(options, incomplete, gaps, std::ssize(variables), samples, monitor);
 }
 
 }  // namespace causalfold
