@@ -52,8 +52,7 @@ Table read_table(const std::filesystem::path& path, const DatasetOptions& option
   Input contents = open_contents(name, resources);
   if (is_hdf5(contents.head()))
     return read_anndata(std::move(contents), name, options.transpose, resources);
-  if (is_npy(contents.head()))
-    return read_npy(FileBytes(std::move(contents), resources).view(), resources);
+  if (is_npy(contents.head())) return read_npy(std::move(contents), resources);
   if (is_matrix_market(contents.head())) {
     return read_matrix_market(FileBytes(std::move(contents), resources).view(), options.transpose,
                               resources);

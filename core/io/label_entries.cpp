@@ -207,9 +207,9 @@ LabelEntries read_label_entries(const std::filesystem::path& path, const SampleL
   if (!name.columns.empty())
     return entries_of_column(read_text_column(std::move(contents), name.columns), samples);
   const FileBytes file(std::move(contents), resources);
-  return is_npy(file.view())
-             ? entries_of_array(read_npy(file.view(), resources), samples.rows.count())
-             : entries_of_text(file.view(), samples, options);
+  return is_npy(file.view()) ? entries_of_array(read_npy(Input::of_view(file.view()), resources),
+                                                samples.rows.count())
+                             : entries_of_text(file.view(), samples, options);
 }
 
 }  // namespace causalfold

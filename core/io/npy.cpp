@@ -11,7 +11,6 @@
 #include <utility>
 
 #include "core/base/error.hpp"
-#include "core/base/parallel.hpp"
 
 namespace causalfold {
 namespace {
@@ -63,28 +62,50 @@ std::vector<Index> parse_shape(std::string_view text) {
   return shape;
 }
 
-/// Takes the header off the front of `bytes`.
-std::string_view take_header(std::string_view& bytes) {
+std::string read_header(Input& input) {
   const auto take = [&](std::size_t count) {
-    if (bytes.size() < count) throw InvalidInput("the file ends inside its header");
-    return std::exchange(bytes, bytes.substr(count)).substr(0, count);
+    constexpr std::size_t longest = 1U << 20U;
+    if (count > longest) throw InvalidInput("its header is too long for an array of numbers");
+    std::string bytes(count, 0);
+    if (input.read(bytes) < std::ssize(bytes))
+      throw InvalidInput("the file ends inside its header");
+    return bytes;
   };
   const char version = take(magic.size() + 2)[magic.size()];
-  const std::string_view length_bytes = take(version == 1 ? 2 : 4);
+  const std::string length_bytes = take(version == 1 ? 2 : 4);
   std::uint32_t length = 0;
   std::memcpy(&length, length_bytes.data(), length_bytes.size());
   return take(length);
+}
+
+/// False if the input ends first.
+bool read_numbers(Input& input, std::string_view descriptor, std::span<double> out) {
+  constexpr Index slab = Index{1} << 16;
+  const Converter converter = converter_for(descriptor);
+  const Index item_bytes = descriptor.back() - '0';
+  const bool is_native = descriptor == "<f8";
+  std::vector<char> buffer(is_native ? 0 : item_bytes * std::min(slab, std::ssize(out)));
+  for (Index first = 0; first < std::ssize(out); first += slab) {
+    const std::span<double> values = out.subspan(first, std::min(slab, std::ssize(out) - first));
+    const std::span bytes(is_native ? reinterpret_cast<char*>(values.data()) : buffer.data(),
+                          item_bytes * values.size());
+    if (input.read(bytes) < std::ssize(bytes)) return false;
+    if (!is_native) converter(bytes.data(), descriptor.front() == '>', values);
+  }
+  // A packed file is checked at its end.
+  for (std::array<char, 4096> rest{}; input.read(rest) > 0;) {
+  }
+  return true;
 }
 
 }  // namespace
 
 bool is_npy(std::string_view bytes) { return bytes.starts_with(magic); }
 
-Table read_npy(std::string_view bytes, const Resources& resources) {
-  const std::string_view header = take_header(bytes);
+Table read_npy(Input input, const Resources& resources) {
+  const std::string header = read_header(input);
   const std::string_view descriptor = field(header, "'descr'", '\'', '\'');
-  const Converter converter = converter_for(descriptor);
-  const Index item_bytes = descriptor.back() - '0';
+  std::ignore = converter_for(descriptor);
   std::vector<Index> shape = parse_shape(field(header, "'shape'", '(', ')'));
   if (shape.size() == 1) shape.push_back(1);
   if (shape.size() != 2) {
@@ -92,21 +113,19 @@ Table read_npy(std::string_view bytes, const Resources& resources) {
         fmt::format("the array is {}-dimensional; a table has rows and columns", shape.size()));
   }
   if (shape[0] == 0 || shape[1] == 0) throw InvalidInput("the array is empty");
-  if (std::ssize(bytes) / item_bytes / shape[0] < shape[1]) {
-    throw InvalidInput(
+  const auto too_short = [&] {
+    return InvalidInput(
         fmt::format("the file is shorter than its shape, {} × {}, needs", shape[0], shape[1]));
-  }
+  };
+  const Index most_bytes = input.known_size > 0 ? input.known_size : Index{1} << 56;
+  if (most_bytes / (descriptor.back() - '0') / shape[0] < shape[1]) throw too_short();
   resources.require(bytes_of<double>(shape[0] * shape[1]), "holding its numbers",
                     "use a smaller file");
 
   const bool fortran = field(header, "'fortran_order'", ':', 'e').ends_with("Tru");
   Matrix storage(shape[fortran ? 1 : 0], shape[fortran ? 0 : 1]);
-  const Index length = storage.cols();
-  parallel_for(resources.threads, storage.rows(), ceil_divide(Index{1} << 16, length),
-               [&](Index i) {
-                 converter(bytes.data() + i * length * item_bytes, descriptor.front() == '>',
-                           storage.row(i));
-               });
+  if (!read_numbers(input, descriptor, {storage.data(), storage.data() + shape[0] * shape[1]}))
+    throw too_short();
   return {.values = {std::move(storage), fortran},
           .explain = [](Index, Index) { return "a value is infinite"; }};
 }

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "core/base/resources.hpp"
+#include "core/io/input.hpp"
 #include "core/io/table.hpp"
 
 namespace causalfold {
@@ -12,7 +13,7 @@ namespace causalfold {
 
 /// Reads floats, integers or booleans, in either order and byte order. A vector is one column.
 /// @throws InvalidInput for anything else.
-[[nodiscard]] Table read_npy(std::string_view bytes, const Resources& resources);
+[[nodiscard]] Table read_npy(Input input, const Resources& resources);
 
 /// A file of float64 is this header, and then the bytes of its rows.
 [[nodiscard]] std::string npy_header(Index rows, Index cols);
