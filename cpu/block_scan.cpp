@@ -50,12 +50,53 @@ struct PairSum {
   [[nodiscard]] HWY_INLINE Vector total() const { return hn::RearrangeToOddPlusEven(even, odd); }
 };
 
+/// Takes the references that a query's limit lets through.
+template <Norm Kind>
+struct Selector {
+  State* state;
+  Shortlists* shortlists;
+
+  HWY_INLINE void offer(Node query, Node reference, std::int32_t coarse) const {
+    if (state->search->reference_groups[reference] == state->search->query_groups[query]) return;
+    // The coarse distance to an outlier that was drawn in is no upper bound.
+    if (!shortlists->is_used(query) || state->references.is_drawn_in(reference))
+      return measure(query, std::array{Shortlists::Candidate{coarse, reference}});
+    std::int32_t* least = shortlists->least(query);
+    for (Index i = round_up(shortlists->k(), lanes) - lanes; i >= 0; i -= lanes) {
+      const Vector lower = hn::Min(hn::LoadU(d, least + i), hn::Set(d, coarse));
+      hn::StoreU(hn::Max(hn::LoadU(d, least + i - 1), lower), d, least + i);
+    }
+    std::int32_t& limit = state->limits[query];
+    limit = std::min(limit, state->limit_beside(least[shortlists->k() - 1]));
+    if (shortlists->add(query, {coarse, reference}) && shortlists->narrow(query, limit))
+      settle(query);
+  }
+
+  HWY_NOINLINE void settle(Node query) const {
+    shortlists->narrow(query, state->limits[query]);
+    measure(query, shortlists->candidates(query));
+    shortlists->narrow(query, -1);
+  }
+
+  HWY_NOINLINE void measure(Node query, std::span<const Shortlists::Candidate> candidates) const {
+    const NeighborSearch& search = *state->search;
+    NeighborList list(search, query);
+    for (const auto& [coarse, reference] : candidates) {
+      list.offer(reference,
+                 reduced_distance<Kind>(search.queries.row(query), search.references.row(reference),
+                                        search.queries.dims));
+    }
+    state->limits[query] = std::min(state->limits[query], state->coarse_limit(list.limit()));
+  }
+};
+
 /// The coarse distances of a few queries to a block of references that starts on a panel.
 template <Norm Kind>
 class Strip {
  public:
-  Strip(State& state, Range references, Index first)
-      : state_(&state),
+  Strip(Selector<Kind> selector, Range references, Index first)
+      : state_(selector.state),
+        selector_(selector),
         references_(references),
         first_(first),
         width_(std::min(block, round_up(references.end, 2 * lanes) - first)) {}
@@ -102,19 +143,22 @@ class Strip {
       least = hn::Min(least, hn::Load(d, values + col));
     if (hn::AllTrue(d, least > hn::Set(d, limit))) return;
 
-    NeighborList list(*state_->search, query);
     const auto offer_between = [&](std::int32_t above, std::int32_t up_to) {
       for (Index col = 0; col < width_; col += lanes) {
         const Vector found = hn::Load(d, values + col);
         const auto wanted =
             hn::AndNot(found > hn::Set(d, std::min(up_to, limit)), found > hn::Set(d, above));
         for_each_lane(d, wanted, [&](int lane) {
-          if (values[col + lane] <= limit) offer(list, query, first_ + col + lane, references_);
+          const Index reference = first_ + col + lane;
+          if (values[col + lane] <= limit && reference >= references_.first &&
+              reference < references_.end)
+            selector_.offer(query, static_cast<Node>(reference), values[col + lane]);
         });
       }
     };
     // An empty list would take nearly everything, so it gets the likely winners first.
-    const std::int32_t likely = limit == INT32_MAX ? likely_limit(values, list.size()) : -1;
+    const std::int32_t likely =
+        limit == INT32_MAX ? likely_limit(values, selector_.shortlists->k()) : -1;
     if (likely >= 0) offer_between(-1, likely);
     if (likely < limit) offer_between(likely, INT32_MAX);
   }
@@ -125,8 +169,8 @@ class Strip {
     for (Index col = 0; col < width_; col += lanes) {
       const auto wanted = hn::Not(hn::Load(d, &values_[row][col]) > hn::LoadU(d, limits + col));
       for_each_lane(d, wanted, [&](int lane) {
-        NeighborList list(*state_->search, first_ + col + lane);
-        offer(list, first_ + col + lane, reference, {reference, reference + 1});
+        selector_.offer(static_cast<Node>(first_ + col + lane), reference,
+                        values_[row][col + lane]);
       });
     }
   }
@@ -143,28 +187,20 @@ class Strip {
     return sample[rank];
   }
 
-  HWY_INLINE void offer(NeighborList& list, Index query, Index reference, Range valid) const {
-    if (reference < valid.first || reference >= valid.end || !list.admits(reference)) return;
-    const NeighborSearch& search = *state_->search;
-    list.offer(reference,
-               reduced_distance<Kind>(search.queries.row(query), search.references.row(reference),
-                                      search.queries.dims));
-    state_->limits[query] = state_->coarse_limit(list.limit());
-  }
-
   HWY_ALIGN std::array<std::array<std::int32_t, block>, strip_rows> values_;
   State* state_;
+  Selector<Kind> selector_;
   Range references_;
   Index first_;
   Index width_;
 };
 
 template <Norm Kind>
-HWY_INLINE void scan_with(State& state, std::span<const Node> queries, Range references,
+HWY_INLINE void scan_with(Selector<Kind> selector, std::span<const Node> queries, Range references,
                           bool both_ways) {
   for (Index first = references.first / panel_width * panel_width; first < references.end;
        first += block) {
-    Strip<Kind> strip(state, references, first);
+    Strip<Kind> strip(selector, references, first);
     for (Index i = 0; i < std::ssize(queries); i += strip_rows) {
       const auto rows = queries.subspan(i, std::min(strip_rows, std::ssize(queries) - i));
       strip.compute(rows);
@@ -176,12 +212,20 @@ HWY_INLINE void scan_with(State& state, std::span<const Node> queries, Range ref
   }
 }
 
-HWY_FLATTEN void scan_blocks(State& state, std::span<const Node> queries, Range references,
-                             bool both_ways) {
+HWY_FLATTEN void scan_blocks(State& state, Shortlists& shortlists, std::span<const Node> queries,
+                             Range references, bool both_ways) {
   if (state.frame.norm == Norm::euclidean) {
-    scan_with<Norm::euclidean>(state, queries, references, both_ways);
+    scan_with<Norm::euclidean>({&state, &shortlists}, queries, references, both_ways);
   } else {
-    scan_with<Norm::manhattan>(state, queries, references, both_ways);
+    scan_with<Norm::manhattan>({&state, &shortlists}, queries, references, both_ways);
+  }
+}
+
+void settle_queries(State& state, Shortlists& shortlists, Range queries) {
+  for (const Node query : queries.indices()) {
+    state.frame.norm == Norm::euclidean
+        ? Selector<Norm::euclidean>{&state, &shortlists}.settle(query)
+        : Selector<Norm::manhattan>{&state, &shortlists}.settle(query);
   }
 }
 
@@ -192,6 +236,7 @@ HWY_AFTER_NAMESPACE();
 namespace causalfold::cpu {
 
 HWY_EXPORT(scan_blocks);
+HWY_EXPORT(settle_queries);
 
 namespace {
 
@@ -215,14 +260,30 @@ BlockScanner::State make_state(const NeighborSearch& search, const Resources& re
 }  // namespace
 
 BlockScanner::BlockScanner(const NeighborSearch& search, const Resources& resources)
-    : state_(make_state(search, resources)) {}
+    : state_(make_state(search, resources)), resources_(resources) {}
 
-void BlockScanner::scan(std::span<const Node> queries, Range references) {
-  HWY_DYNAMIC_DISPATCH(scan_blocks)(state_, queries, references, false);
+Shortlists BlockScanner::begin(Range queries) const {
+  constexpr Index longest = 256;  // Beyond that, keeping the least distances costs too much.
+  const auto size_of = [&](Index query) { return NeighborList(*state_.search, query).size(); };
+  const Index size = queries.size() > 0 ? size_of(queries.first) : 0;
+  const Index k = size <= longest ? size : 0;
+  resources_.require(Shortlists::bytes(queries.size(), k), "the search for neighbors", "lower -k");
+  Shortlists shortlists(queries, k);
+  for (const Node query : queries.indices())
+    shortlists.open(query, k > 0 && size_of(query) == k && !state_.queries().is_drawn_in(query));
+  return shortlists;
 }
 
-void BlockScanner::scan_both_ways(Range rows, Range cols) {
-  HWY_DYNAMIC_DISPATCH(scan_blocks)(state_, rows.indices(), cols, true);
+void BlockScanner::finish(Range queries, Shortlists& shortlists) {
+  HWY_DYNAMIC_DISPATCH(settle_queries)(state_, shortlists, queries);
+}
+
+void BlockScanner::scan(std::span<const Node> queries, Range references, Shortlists& shortlists) {
+  HWY_DYNAMIC_DISPATCH(scan_blocks)(state_, shortlists, queries, references, false);
+}
+
+void BlockScanner::scan_both_ways(Range rows, Range cols, Shortlists& shortlists) {
+  HWY_DYNAMIC_DISPATCH(scan_blocks)(state_, shortlists, rows.indices(), cols, true);
 }
 
 }  // namespace causalfold::cpu

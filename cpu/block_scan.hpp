@@ -1,6 +1,5 @@
 #pragma once
 
-#include <numeric>
 #include <optional>
 #include <span>
 #include <vector>
@@ -8,20 +7,9 @@
 #include "core/base/resources.hpp"
 #include "core/kernels/neighbor_list.hpp"
 #include "cpu/coarse_points.hpp"
+#include "cpu/shortlists.hpp"
 
 namespace causalfold::cpu {
-
-struct Range {
-  Index first;
-  Index end;
-
-  [[nodiscard]] Index size() const { return end - first; }
-  [[nodiscard]] std::vector<Node> indices() const {
-    std::vector<Node> all(size());
-    std::iota(all.begin(), all.end(), first);
-    return all;
-  }
-};
 
 /// Offers references to queries: a few rows of coarse distances at a time, and from those, while
 /// they are in the cache, the ones that might enter a list. Threads must not share a query.
@@ -31,10 +19,14 @@ class BlockScanner {
 
   BlockScanner(const NeighborSearch& search, const Resources& resources);
 
-  void scan(std::span<const Node> queries, Range references);
+  /// For the scans of some queries, whose lists are right only after `finish`.
+  [[nodiscard]] Shortlists begin(Range queries) const;
+  void finish(Range queries, Shortlists& shortlists);
 
-  /// Where the queries are the references. Takes two blocks that start at multiples of the size.
-  void scan_both_ways(Range rows, Range cols);
+  void scan(std::span<const Node> queries, Range references, Shortlists& shortlists);
+
+  /// Where the queries are the references. Takes two blocks that start on panels.
+  void scan_both_ways(Range rows, Range cols, Shortlists& shortlists);
 
   /// What the kernels work on.
   struct State {
@@ -49,17 +41,28 @@ class BlockScanner {
     }
 
     [[nodiscard]] std::int32_t coarse_limit(double limit) const {
-      if (limit < 0) return -1;
-      const bool squares = frame.norm == Norm::euclidean;
-      const double reach = (squares ? std::sqrt(limit) : limit) * frame.scale + references.error() +
-                           queries().error() + 0.01;
+      return limit < 0 ? -1 : reduced(length_of(limit) * frame.scale + error());
+    }
+
+    /// Once enough references, none of them drawn in, are within this coarse distance.
+    [[nodiscard]] std::int32_t limit_beside(std::int32_t coarse) const {
+      return reduced(length_of(coarse) + 2 * error());
+    }
+
+   private:
+    [[nodiscard]] double error() const { return references.error() + queries().error() + 0.01; }
+    [[nodiscard]] double length_of(double distance) const {
+      return frame.norm == Norm::euclidean ? std::sqrt(distance) : distance;
+    }
+    [[nodiscard]] std::int32_t reduced(double length) const {
       return static_cast<std::int32_t>(
-          std::min<double>(squares ? reach * reach : reach, INT32_MAX));
+          std::min<double>(frame.norm == Norm::euclidean ? length * length : length, INT32_MAX));
     }
   };
 
  private:
   State state_;
+  Resources resources_;
 };
 
 }  // namespace causalfold::cpu

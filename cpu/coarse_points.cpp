@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "core/backend/neighbors.hpp"
 #include "core/base/parallel.hpp"
+#include "core/base/reductions.hpp"
 
 namespace causalfold::cpu {
 namespace {
@@ -12,27 +14,37 @@ namespace {
 /// Two points this long, once rounded, have a squared distance that fits 31 bits.
 double longest(Index dims) { return 23'000 - std::sqrt(static_cast<double>(dims)) / 2; }
 
-/// Writes the rounded point, and returns its distance from the exact one.
+struct Rounding {
+  double error;  ///< The distance from the exact point, once that is drawn in.
+  bool is_drawn_in;
+};
+
 template <Norm Kind>
-double round_point(const CoarseFrame& frame, const double* point, std::vector<double>& exact,
-                   std::vector<double>& rounded) {
-  const Index dims = std::ssize(exact);
+Rounding round_point(const CoarseFrame& frame, const double* point, std::int16_t* rounded) {
+  const Index dims = std::ssize(frame.center);
+  const double* center = frame.center.data();
   double scale = frame.scale;
-  if (Kind == Norm::euclidean) {
-    scale = std::min(
-        scale, longest(dims) / std::sqrt(reduced_distance<Kind>(point, frame.center.data(), dims)));
-  }
+  bool is_drawn_in = false;
   // Under the Manhattan norm, differences must fit 16 bits and their sum 31.
-  const double largest = Kind == Norm::euclidean
-                             ? INT16_MAX
-                             : std::min(16'000.0, std::floor(1e9 / static_cast<double>(dims)));
-  constexpr double rounder = 0x1.8p52;  // Adding it leaves no bits for a fraction.
-  for (Index i = 0; i < dims; ++i) {
-    exact[i] = std::min(std::max((point[i] - frame.center[i]) * scale, -largest), largest);
-    rounded[i] = exact[i] + rounder - rounder;
+  const double largest = std::min(16'000.0, std::floor(1e9 / static_cast<double>(dims)));
+  if (Kind == Norm::euclidean) {
+    const double most = longest(dims) / std::sqrt(reduced_distance<Kind>(point, center, dims));
+    is_drawn_in = most < scale;
+    scale = std::min(scale, most);
+  } else {
+    is_drawn_in =
+        largest_over(dims, [=](Index i) { return std::abs(point[i] - center[i]); }) * scale >
+        largest;
   }
-  const double error = reduced_distance<Kind>(exact.data(), rounded.data(), dims);
-  return Kind == Norm::euclidean ? std::sqrt(error) : error;
+  const double error = sum_over(dims, [=](Index i) {
+    constexpr double rounder = 0x1.8p52;  // Adding it leaves no bits for a fraction.
+    double exact = (point[i] - center[i]) * scale;
+    if (Kind == Norm::manhattan) exact = std::min(std::max(exact, -largest), largest);
+    const double whole = exact + rounder - rounder;
+    rounded[i] = static_cast<std::int16_t>(whole);
+    return distance_term<Kind>(exact - whole);
+  });
+  return {Kind == Norm::euclidean ? std::sqrt(error) : error, is_drawn_in};
 }
 
 }  // namespace
@@ -54,29 +66,30 @@ CoarsePoints::CoarsePoints(const CoarseFrame& frame, const PointSet& points, boo
     : pairs_(ceil_divide(points.dims, 2)),
       rows_(2 * pairs_ * points.count),
       panels_(with_panels ? 2 * pairs_ * round_up(points.count, panel_width) : 0),
-      squared_lengths_(round_up(points.count, panel_width)) {
-  constexpr Index chunk = 8 * panel_width;
+      squared_lengths_(round_up(points.count, panel_width)),
+      drawn_in_(points.count) {
+  const Index chunk = round_up(rows_per_task(points.dims + 8), panel_width);
   const auto round =
       frame.norm == Norm::euclidean ? round_point<Norm::euclidean> : round_point<Norm::manhattan>;
   std::vector<double> errors(ceil_divide(points.count, chunk));
   parallel_for(threads, std::ssize(errors), 1, [&](Index task) {
-    std::vector<double> exact(points.dims);
-    std::vector<double> rounded(points.dims);
+    double error = 0;
     for (Index i = task * chunk; i < std::min(points.count, (task + 1) * chunk); ++i) {
-      errors[task] = std::max(errors[task], round(frame, points.row(i), exact, rounded));
       std::int16_t* values = rows_.data() + 2 * i * pairs_;
-      std::ranges::transform(rounded, values,
-                             [](double value) { return static_cast<std::int16_t>(value); });
+      const Rounding rounding = round(frame, points.row(i), values);
+      error = std::max(error, rounding.error);
+      drawn_in_[i] = static_cast<std::uint8_t>(rounding.is_drawn_in);
       if (frame.norm == Norm::euclidean) {
         std::int32_t sum = 0;
         for (Index j = 0; j < points.dims; ++j) sum += values[j] * values[j];
         squared_lengths_[i] = sum;
       }
-      for (Index pair = 0; with_panels && pair < pairs_; ++pair) {
-        std::copy_n(values + 2 * pair, 2,
-                    panels_.data() + panel_offset(i) + 2 * panel_width * pair);
-      }
+      if (!with_panels) continue;
+      std::int16_t* panel = panels_.data() + panel_offset(i);
+      for (Index pair = 0; pair < pairs_; ++pair)
+        std::memcpy(panel + 2 * panel_width * pair, values + 2 * pair, 2 * sizeof *values);
     }
+    errors[task] = error;
   });
   for (const double error : errors) error_ = std::max(error_, error);
 }

@@ -36,6 +36,8 @@ class CoarsePoints {
   }
   [[nodiscard]] const std::int32_t* squared_lengths() const { return squared_lengths_.data(); }
 
+  [[nodiscard]] bool is_drawn_in(Index i) const { return drawn_in_[i] != 0; }
+
   /// The furthest that rounding has moved a point.
   [[nodiscard]] double error() const { return error_; }
 
@@ -48,6 +50,7 @@ class CoarsePoints {
   LargeArray<std::int16_t> rows_;
   LargeArray<std::int16_t> panels_;
   LargeArray<std::int32_t> squared_lengths_;
+  std::vector<std::uint8_t> drawn_in_;
   double error_ = 0;
 };
 

@@ -16,9 +16,10 @@ struct Probes {
 };
 
 /// A few points, taken at even steps.
-[[nodiscard]] std::vector<const double*> spread_sample(const PointSet& points);
+[[nodiscard]] std::vector<const double*> spread_sample(const PointSet& points, Index size = 255);
 
-/// Their median, which no outlier moves. Filters lose the fewest digits when they measure from it.
+/// The median of such a sample, which no outlier moves. Filters lose the fewest digits when they
+/// measure from it.
 [[nodiscard]] std::vector<double> typical_center(const PointSet& points);
 
 }  // namespace causalfold
