@@ -5,6 +5,7 @@
 
 #include "core/base/random.hpp"
 #include "core/manifold/exact_search.hpp"
+#include "core/manifold/learning/lloyd.hpp"
 
 namespace causalfold {
 namespace {
@@ -79,19 +80,10 @@ class CellSearch {
     const Matrix sample =
         select_rows(space_->points(),
                     random_sample(space_->size(), cells * points_per_center, random), resources);
-    centers_ =
+    const Matrix seeds =
         select_rows(points_of(sample), random_sample(sample.rows(), cells, random), resources);
-    monitor_->begin_phase("cells", static_cast<double>(steps * sample.rows() + space_->size()));
-    for (int step = 0; step < steps; ++step) {
-      const SparseRows nearest = nearest_cells(points_of(sample), 1);
-      std::vector<double> members(centers_.rows());
-      for (Index i = 0; i < sample.rows(); ++i) {
-        const Node cell = nearest.row(i).front().column;
-        const double weight = 1 / ++members[cell];
-        for (Index j = 0; j < sample.cols(); ++j)
-          centers_(cell, j) += weight * (sample(i, j) - centers_(cell, j));
-      }
-    }
+    monitor_->begin_phase("cells", static_cast<double>(space_->size()));
+    centers_ = lloyd({points_of(sample)}, seeds, {steps}, resources, *monitor_).means;
   }
 
   void sort_points() {
