@@ -112,12 +112,27 @@ void subtract_row_products(const Block<double>& out, const Block<const double>& 
 
 Matrix gram(const Matrix& matrix, int threads) {
   const Index size = matrix.cols();
-  Matrix products(size, size);
-  subtract_row_products({products.data(), size, size, size},
-                        {matrix.data(), size, matrix.rows(), size}, threads);
-  for (Index i = 0; i < size; ++i) {
-    for (Index j = i; j < size; ++j) products(j, i) = products(i, j) = -products(i, j);
-  }
+  // Few columns make too few tasks, so their rows are split, in a way that no thread count changes.
+  constexpr Index few_columns = 256;
+  const Index parts = size > few_columns ? 1 : std::clamp<Index>(matrix.rows() / 512, 1, 16);
+  Matrix products(parts * size, size);
+  parallel_for(threads, parts, 1, [&](Index part) {
+    const Index first = part * matrix.rows() / parts;
+    const Index count = (part + 1) * matrix.rows() / parts - first;
+    subtract_row_products({products.data() + part * size * size, size, size, size},
+                          {matrix.data() + first * size, size, count, size}, threads);
+  });
+  constexpr Index band = 8;  // So that the mirror image is written in whole cache lines.
+  parallel_for(threads, ceil_divide(size, band), 8, [&](Index task) {
+    for (Index j = task * band; j < size; ++j) {
+      for (Index i = task * band; i < std::min((task + 1) * band, j + 1); ++i) {
+        double sum = 0;
+        for (Index part = 0; part < parts; ++part) sum -= products(part * size + i, j);
+        products(j, i) = products(i, j) = sum;
+      }
+    }
+  });
+  products.shrink_to(size, size);
   return products;
 }
 

@@ -67,7 +67,8 @@ void finish_embedding(Backend& backend, DistinctPoints distinct, double unit, st
   Space& space = distinct.space;
   if (!embedding.partial)
     embedding.trustworthiness =
-        trustworthiness(backend, space, embedding.coordinates, {.seed = seed}, monitor);
+        trustworthiness(backend, ShiftedRows(space.rows().view()), space.metric(),
+                        embedding.coordinates, {.seed = seed}, monitor);
   fix_signs(embedding, unit);
   Matrix of_points = std::move(embedding.coordinates);
   embedding.coordinates =
@@ -80,6 +81,15 @@ void finish_embedding(Backend& backend, DistinctPoints distinct, double unit, st
   placement.numbers["unit"] = space.unit();
   placement.arrays["coordinates"] = std::move(of_points);
   placement.arrays["points"] = std::move(space).take_rows();
+}
+
+void finish_for_rows(Backend& backend, Space space, double unit, std::uint64_t seed,
+                     Embedding& embedding, Monitor& monitor) {
+  DistinctPoints distinct = distinct_points(std::move(space), backend.resources());
+  embedding.coordinates =
+      select_rows(points_of(embedding.coordinates), distinct.first_rows, backend.resources());
+  for (double& value : embedding.eigenvalues) value *= unit * unit;
+  finish_embedding(backend, std::move(distinct), unit, seed, embedding, monitor);
 }
 
 }  // namespace causalfold

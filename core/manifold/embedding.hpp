@@ -53,4 +53,8 @@ void fix_signs(Embedding& embedding, double unit);
 void finish_embedding(Backend& backend, DistinctPoints distinct, double unit, std::uint64_t seed,
                       Embedding& embedding, Monitor& monitor);
 
+/// The same for coordinates of all rows, in a method where repeats have their weight.
+void finish_for_rows(Backend& backend, Space space, double unit, std::uint64_t seed,
+                     Embedding& embedding, Monitor& monitor);
+
 }  // namespace causalfold

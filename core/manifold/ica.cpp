@@ -7,6 +7,7 @@
 #include "core/base/parallel.hpp"
 #include "core/base/permutation.hpp"
 #include "core/base/random.hpp"
+#include "core/base/reductions.hpp"
 #include "core/base/require.hpp"
 #include "core/base/wording.hpp"
 #include "core/manifold/principal_axes.hpp"
@@ -28,41 +29,57 @@ Matrix orthogonalized(const Matrix& matrix) {
                   multiply(pairs.vectors.view().transposed(), pairs.vectors.view(), 1).view(), 1);
 }
 
+/// Some whitened points, laid out for both products of a step.
+struct IcaChunk {
+  static constexpr Index most_points = 256;
+
+  RightFactor in_columns;
+  RightFactor in_rows;
+};
+
+std::vector<IcaChunk> chunks_of(const Matrix& white, const Resources& resources) {
+  resources.require(bytes_of<double>(2 * white.rows() * round_up(white.cols(), 8)), "ICA",
+                    "lower --dims");
+  std::vector<IcaChunk> chunks(ceil_divide(white.rows(), IcaChunk::most_points));
+  parallel_for(resources.threads, std::ssize(chunks), 16, [&](Index i) {
+    const Index first = i * IcaChunk::most_points;
+    const MatrixView rows =
+        white.view().middle_rows(first, std::min(IcaChunk::most_points, white.rows() - first));
+    chunks[i] = {RightFactor(rows.transposed()), RightFactor(rows)};
+  });
+  return chunks;
+}
+
 /// The fixed-point step for each column w: the sum of x g(x'w) - g'(x'w) w, where g is tanh.
-Matrix improved(const Matrix& white, const Matrix& turn, int threads) {
-  constexpr Index chunk = 240;
-  constexpr Index parts = 64;
+Matrix improved(std::span<const IcaChunk> white, const Matrix& turn, int threads) {
+  const Index parts = std::min<Index>(64, ceil_divide(std::ssize(white), 2));
   const Index dims = turn.rows();
-  const RightFactor right(turn.view());
   Matrix sums(parts, dims * dims);
   parallel_for(threads, parts, 1, [&](Index part) {
-    Matrix bent(chunk, dims);
-    Matrix products(dims, dims);
-    for (Index first = part * chunk; first < white.rows(); first += parts * chunk) {
-      const MatrixView rows =
-          white.view().middle_rows(first, std::min(chunk, white.rows() - first));
-      right.multiply(rows, bent.data());
-      tanh_each({bent.data(), bent.data() + rows.rows() * dims});
-      RightFactor(bent.view().middle_rows(0, rows.rows()))
-          .multiply(rows.transposed(), products.data());
-      std::vector<double> slopes(dims);
-      for (Index i = 0; i < rows.rows(); ++i) {
-        for (Index c = 0; c < dims; ++c) slopes[c] += 1 - bent(i, c) * bent(i, c);
-      }
-      for (Index j = 0; j < dims; ++j) {
-        for (Index c = 0; c < dims; ++c)
-          sums(part, j * dims + c) += products(j, c) - slopes[c] * turn(j, c);
+    std::vector<double> bent(dims * IcaChunk::most_points);
+    std::vector<double> products(dims * dims);
+    for (Index chunk = part; chunk < std::ssize(white); chunk += parts) {
+      const Index count = white[chunk].in_columns.cols();
+      white[chunk].in_columns.multiply(turn.view().transposed(), bent.data());
+      tanh_each(std::span(bent).first(dims * count));
+      white[chunk].in_rows.multiply({bent.data(), dims, count, count, 1}, products.data());
+      for (Index c = 0; c < dims; ++c) {
+        const double slope =
+            sum_over(count, [g = &bent[c * count]](Index i) { return 1 - g[i] * g[i]; });
+        for (Index j = 0; j < dims; ++j)
+          sums(part, j * dims + c) += products[c * dims + j] - slope * turn(j, c);
       }
     }
   });
   Matrix step(dims, dims);
-  sum_rows(sums, all_nodes(parts), std::vector(parts, 1.0 / static_cast<double>(white.rows())),
+  const auto points = static_cast<double>(std::ssize(white) * IcaChunk::most_points);
+  sum_rows(sums, all_nodes(parts), std::vector(parts, 1 / points),
            {step.data(), step.data() + dims * dims});
   return orthogonalized(step);
 }
 
-Matrix find_turn(const Matrix& white, const IcaOptions& options, int threads, Embedding& embedding,
-                 Monitor& monitor) {
+Matrix find_turn(std::span<const IcaChunk> white, const IcaOptions& options, int threads,
+                 Embedding& embedding, Monitor& monitor) {
   constexpr double tolerance = 1e-5;  // Of 1 - cos of the angle by which a column turns.
   Matrix turn(options.dims, options.dims);
   Random random(options.seed);
@@ -93,8 +110,8 @@ Embedding ica(Backend& backend, MatrixView data, const IcaOptions& options, Moni
   require_principal_dims(options.dims, data.rows(), data.cols());
   const int threads = backend.resources().threads;
   monitor.begin_phase("preparing");
-  Centered centered(data, backend.resources());
-  Embedding embedding = principal_scores(backend, centered.rows(), options.dims, monitor);
+  const auto centered = ShiftedRows::centered(data, threads);
+  Embedding embedding = principal_scores(backend, centered, options.dims, monitor);
   warn_of_host_step(backend, "ICA's iteration", monitor);
   const std::vector<double> values = std::exchange(embedding.eigenvalues, {});
   const Index rank =
@@ -105,8 +122,10 @@ Embedding ica(Backend& backend, MatrixView data, const IcaOptions& options, Moni
     scales[c] = std::sqrt(static_cast<double>(data.rows()) / values[c]);
   scale_columns(embedding, scales);
 
-  const Matrix turn = find_turn(embedding.coordinates, options, threads, embedding, monitor);
-  const std::vector<double> shares = shares_of_variance(values, centered.rows());
+  const Matrix turn =
+      find_turn(chunks_of(std::exchange(embedding.coordinates, {}), backend.resources()), options,
+                threads, embedding, monitor);
+  const std::vector<double> shares = std::exchange(embedding.explained_variance, {});
   std::vector<std::pair<double, Index>> ranking(options.dims);
   for (Index c = 0; c < options.dims; ++c) {
     for (Index j = 0; j < options.dims; ++j)
@@ -119,8 +138,8 @@ Embedding ica(Backend& backend, MatrixView data, const IcaOptions& options, Moni
     for (Index j = 0; j < options.dims; ++j) sorted(j, c) = turn(j, ranking[c].second);
   }
   Matrix axes = multiply(embedding.placement.array("weights").view(), sorted.view(), threads);
-  finish_projection(backend, std::move(centered), std::move(axes), options.seed, embedding,
-                    monitor);
+  project_on(std::move(axes), centered, threads, embedding);
+  finish_linear(backend, centered, 1, options.seed, embedding, monitor);
   return embedding;
 }
 

@@ -7,7 +7,6 @@
 #include "core/base/parallel.hpp"
 #include "core/base/require.hpp"
 #include "core/manifold/pca.hpp"
-#include "core/manifold/projection.hpp"
 
 namespace causalfold {
 namespace {

@@ -53,7 +53,8 @@ Matrix principal_layout(Backend& backend, const Space& space, Index dims, Monito
     for (Index j = 0; j < rows.cols(); ++j) rows(i, j) = (rows(i, j) - center[j]) * share;
   }
   center_columns(rows, 1, rows);
-  return principal_scores(backend, rows, std::min(dims, rows.cols()), monitor).coordinates;
+  return principal_scores(backend, ShiftedRows(rows.view()), std::min(dims, rows.cols()), monitor)
+      .coordinates;
 }
 
 }  // namespace

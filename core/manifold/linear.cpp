@@ -19,18 +19,18 @@ namespace {
 /// components.
 class Basis {
  public:
-  Basis(Backend& backend, const Matrix& centered, Index most, Monitor& monitor)
-      : centered_(&centered), threads_(backend.resources().threads) {
+  Basis(Backend& backend, const ShiftedRows& centered, Index most, Monitor& monitor)
+      : rows_(centered), threads_(backend.resources().threads) {
     const Index size = std::min(most, centered.cols());
     backend.resources().require(bytes_of<double>(6 * size * size),
                                 fmt::format("the products of {}", format_count(size, "variable")),
                                 "reduce them with --pca");
-    if (size < centered.cols()) principal_ = principal_scores(backend, centered, size, monitor);
+    if (size == centered.cols()) return;
+    principal_ = principal_scores(backend, centered, size, monitor);
+    rows_ = ShiftedRows(principal_->coordinates.view());
   }
 
-  [[nodiscard]] const Matrix& rows() const {
-    return principal_ ? principal_->coordinates : *centered_;
-  }
+  [[nodiscard]] const ShiftedRows& rows() const { return rows_; }
 
   [[nodiscard]] Matrix among_variables(const Matrix& axes) const {
     if (!principal_) return copy_of(axes.view());
@@ -38,28 +38,10 @@ class Basis {
   }
 
  private:
-  const Matrix* centered_;
+  ShiftedRows rows_;
   int threads_;
   std::optional<Embedding> principal_;
 };
-
-/// The Gram matrix of `count` rows that `fill(i, row)` makes, a slab at a time.
-Matrix gram_of_rows(Backend& backend, Index count, Index cols, Monitor& monitor,
-                    const std::function<void(Index, std::span<double>)>& fill) {
-  Matrix slab(std::min(count, std::max<Index>(4096, (Index{1} << 20) / cols)), cols);
-  Matrix sum(cols, cols);
-  monitor.begin_phase("covariances", static_cast<double>(count));
-  for (Index first = 0; first < count; first += slab.rows()) {
-    monitor.throw_if_stopped();
-    slab.shrink_to(std::min(slab.rows(), count - first), cols);
-    parallel_for(backend.resources().threads, slab.rows(), 64,
-                 [&](Index i) { fill(first + i, slab.row(i)); });
-    const Matrix part = backend.gram(slab);
-    std::transform(part.data(), part.data() + cols * cols, sum.data(), sum.data(), std::plus{});
-    monitor.advance(static_cast<double>(slab.rows()));
-  }
-  return sum;
-}
 
 /// Numbers the distinct labels from 0, and returns their counts.
 std::vector<double> number_classes(std::span<const double> labels, std::vector<Index>& classes) {
@@ -93,7 +75,8 @@ Embedding lda(Backend& backend, MatrixView data, std::span<const double> labels,
   const Index dims = options.dims.value_or(std::min({Index{2}, kinds - 1, data.cols()}));
   require_dims(dims, kinds - 1, format_count(kinds, "different label"));
   monitor.begin_phase("preparing");
-  Centered centered(data, backend.resources());
+  const int threads = backend.resources().threads;
+  const auto centered = ShiftedRows::centered(data, threads);
   // With as many variables as samples, any labels can be separated.
   const Index most =
       data.cols() < spare ? data.cols() : std::min(data.cols(), std::max(dims, spare / 2));
@@ -101,13 +84,14 @@ Embedding lda(Backend& backend, MatrixView data, std::span<const double> labels,
     monitor.warn(fmt::format(
         "the samples are too few for {}, so the axes are sought among {}; --pca sets their number",
         format_count(data.cols(), "variable"), format_count(most, "principal component")));
-  const Basis basis(backend, centered.rows(), most, monitor);
-  const Matrix& rows = basis.rows();
+  const Basis basis(backend, centered, most, monitor);
+  const ShiftedRows& rows = basis.rows();
 
   Matrix means(kinds, rows.cols());
-  for (Index i = 0; i < count; ++i)
-    std::ranges::transform(rows.row(i), means.row(classes[i]), means.row(classes[i]).begin(),
-                           std::plus{});
+  for (Index i = 0; i < count; ++i) {
+    double* __restrict sum = means.row(classes[i]).data();
+    for (Index j = 0; j < rows.cols(); ++j) sum[j] += rows(i, j);
+  }
   for (Index k = 0; k < kinds; ++k) {
     for (double& value : means.row(k)) value /= sizes[k];
   }
@@ -118,7 +102,8 @@ Embedding lda(Backend& backend, MatrixView data, std::span<const double> labels,
       });
   Matrix within =
       gram_of_rows(backend, count, rows.cols(), monitor, [&](Index i, std::span<double> row) {
-        std::ranges::transform(rows.row(i), means.row(classes[i]), row.begin(), std::minus{});
+        rows.write_row(i, row.data());
+        std::ranges::transform(row, means.row(classes[i]), row.begin(), std::minus{});
       });
   // A variable that is constant within each class is the best there is, and must not drop out.
   for (Index j = 0; j < rows.cols(); ++j) within(j, j) += 1e-9 * between(j, j);
@@ -127,8 +112,8 @@ Embedding lda(Backend& backend, MatrixView data, std::span<const double> labels,
   embedding.figures["classes"] = static_cast<double>(kinds);
   Matrix axes = basis.among_variables(embedding.coordinates);
   for (double& value : std::span(axes.data(), axes.rows() * dims)) value *= std::sqrt(count);
-  finish_projection(backend, std::move(centered), std::move(axes), options.seed, embedding,
-                    monitor);
+  project_on(std::move(axes), centered, threads, embedding);
+  finish_linear(backend, centered, 1, options.seed, embedding, monitor);
   return embedding;
 }
 
@@ -145,10 +130,12 @@ Embedding lpp(Backend& backend, const PointData& data, const LppOptions& options
     graph = heat_graph(backend, data, distinct, options.neighbors, options.heat, monitor);
     for (const Node point : graph.order) rows_of_nodes.push_back(distinct.first_rows[point]);
   }
-  Centered centered(*data.values, resources);
+  const auto centered = ShiftedRows::centered(*data.values, resources.threads);
   const Index count = graph.weights.rows();
-  const Basis basis(backend, centered.rows(), count - 1, monitor);
-  const Matrix& rows = basis.rows();
+  const Basis basis(backend, centered, count - 1, monitor);
+  resources.require(bytes_of<double>(count * basis.rows().cols()), "a working copy of the points",
+                    "keep fewer variables with --top-variable");
+  const Matrix rows = basis.rows().select(rows_of_nodes);
   const std::vector<double> degrees = degrees_of(graph.weights);
 
   // With U = D^1/2 X and V = D^-1/2 L X, the Gram matrices of (U + V) / 2 and of (U - V) / 2 differ
@@ -156,11 +143,11 @@ Embedding lpp(Backend& backend, const PointData& data, const LppOptions& options
   const auto gram_with = [&](double own_share, double rough_share) {
     return gram_of_rows(backend, count, rows.cols(), monitor, [&](Index i, std::span<double> row) {
       const double root = std::sqrt(degrees[i]);
-      std::vector<Node> members{rows_of_nodes[i]};
+      std::vector members{static_cast<Node>(i)};
       std::vector<double> weights{(own_share + rough_share) * root};
       for (const auto& [weight, other] :
            graph.weights.row(i).first(rough_share == 0 ? 0 : graph.weights.row(i).size())) {
-        members.push_back(rows_of_nodes[other]);
+        members.push_back(other);
         weights.push_back(-rough_share * weight / root);
       }
       sum_rows(rows, members, weights, row);
@@ -174,9 +161,8 @@ Embedding lpp(Backend& backend, const PointData& data, const LppOptions& options
 
   Embedding embedding = extreme_axes(backend, roughness, spread, options.dims, false, monitor);
   embedding.recall = graph.recall;
-  Matrix axes = basis.among_variables(embedding.coordinates);
-  finish_projection(backend, std::move(centered), std::move(axes), options.neighbors.seed,
-                    embedding, monitor);
+  project_on(basis.among_variables(embedding.coordinates), centered, resources.threads, embedding);
+  finish_linear(backend, centered, 1, options.neighbors.seed, embedding, monitor);
   return embedding;
 }
 

@@ -125,11 +125,11 @@ Embedding mvu(Backend& backend, const PointData& data, const MvuOptions& options
         {moved.data(), moved.data() + count * moved.cols()},
         static_cast<int>(ceil_divide(options.iterations, 4)), monitor);
     center_columns(moved, 1, moved);
-    return principal_scores(backend, moved, options.dims, quiet);
+    return principal_scores(backend, ShiftedRows(moved.view()), options.dims, quiet);
   };
   Embedding embedding;
   for (const double tension : {0.1, 0.01, 0.001}) embedding = unfold(points, tension);
-  const std::vector<double> shares = shares_of_variance(embedding.eigenvalues, points);
+  const std::vector<double> shares = embedding.explained_variance;
   // A sheet is pulled along its length, and so keeps small wrinkles across it.
   if (std::reduce(shares.begin(), shares.end()) > 0.95)
     embedding = unfold(embedding.coordinates, 0.0001);

@@ -10,17 +10,15 @@ Embedding scale_euclidean(Backend& backend, MatrixView data, const PcaOptions& o
                           Monitor& monitor) {
   require_principal_dims(options.dims, data.rows(), data.cols());
   monitor.begin_phase("preparing");
-  Centered centered(data, backend.resources());
-  Embedding embedding = principal_scores(backend, centered.rows(), options.dims, monitor);
-  embedding.explained_variance = shares_of_variance(embedding.eigenvalues, centered.rows());
-  centered.describe(embedding.placement);
-  const double unit = centered.space.unit();
-  if (options.measures_quality) {
-    finish_for_rows(backend, std::move(centered.space), unit, options.seed, embedding, monitor);
-  } else {
-    for (double& value : embedding.eigenvalues) value *= unit * unit;
-    fix_signs(embedding, unit);
-  }
+  const int threads = backend.resources().threads;
+  const auto centered = ShiftedRows::centered(data, threads);
+  Embedding embedding = principal_axes(backend, centered, options.dims, monitor);
+  project_on(std::move(embedding.placement.arrays["weights"]), centered, threads, embedding);
+  const double unit = centered.unit();
+  for (double& value : embedding.eigenvalues) value *= unit * unit;
+  options.measures_quality
+      ? finish_linear(backend, centered, unit, options.seed, embedding, monitor)
+      : fix_signs(embedding, unit);
   return embedding;
 }
 

@@ -45,6 +45,11 @@ class Posterior {
                factors.noise * identity_),
         residual(factors.center.size()) {}
 
+  /// From the residual of a point without gaps to its mean.
+  [[nodiscard]] Rows complete_map() const {
+    return Eigen::LLT<Rows>(whole_).solve(Rows(factors_->loadings.transpose()));
+  }
+
   void observe(MatrixView points, Index i) {
     const Rows& loadings = factors_->loadings;
     Rows precision = whole_;
@@ -168,15 +173,6 @@ Matrix filled(MatrixView data, const Resources& resources) {
   return columns;
 }
 
-bool has_gaps(MatrixView data) {
-  for (Index i = 0; i < data.rows(); ++i) {
-    for (Index j = 0; j < data.cols(); ++j) {
-      if (is_gap(data(i, j))) return true;
-    }
-  }
-  return false;
-}
-
 /// Returns the iterations.
 int fit_with_gaps(MatrixView data, Factors& factors, double least_noise, int most,
                   const Resources& resources, Monitor& monitor) {
@@ -205,11 +201,15 @@ Matrix place_by_posterior(const Placement& placement, MatrixView points, int thr
   const Factors factors{placement.number("unit"),
                         as_eigen(placement.array("center", 1, points.cols())).transpose(),
                         as_eigen(loadings), placement.number("noise")};
-  Matrix means(points.rows(), loadings.cols());
   std::vector<Posterior> posteriors(threads, Posterior(factors));
+  // One product places the complete rows, and leaves NaN for the others.
+  Matrix means =
+      ShiftedRows(points, factors.unit, {factors.center.begin(), factors.center.end()})
+          .times(as_matrix(posteriors.front().complete_map()).view().transposed(), threads);
   constexpr Index chunk = 256;
   parallel_tasks(threads, ceil_divide(points.rows(), chunk), [&](Index task, int worker) {
     for (Index i = task * chunk; i < std::min(points.rows(), (task + 1) * chunk); ++i) {
+      if (!is_gap(means(i, 0))) continue;
       posteriors[worker].observe(points, i);
       std::ranges::copy(posteriors[worker].mean, means.row(i).begin());
     }
@@ -222,21 +222,22 @@ Embedding ppca(Backend& backend, MatrixView data, const PpcaOptions& options, Mo
   require_principal_dims(options.dims, data.rows(), data.cols());
   const Resources& resources = backend.resources();
   monitor.begin_phase("preparing");
-  const bool is_gapped = has_gaps(data);
-  Centered centered(is_gapped ? filled(data, resources).view().transposed() : data, resources);
-  Embedding embedding = principal_scores(backend, centered.rows(), options.dims, monitor);
+  const bool is_gapped = !is_finite_throughout(data, resources.threads);
+  const Matrix completed = is_gapped ? filled(data, resources) : Matrix();
+  const auto centered =
+      ShiftedRows::centered(is_gapped ? completed.view().transposed() : data, resources.threads);
+  Embedding embedding = principal_axes(backend, centered, options.dims, monitor);
 
   const auto count = static_cast<double>(data.rows());
-  const std::vector<double> shares = shares_of_variance(embedding.eigenvalues, centered.rows());
+  const std::vector<double> shares = std::exchange(embedding.explained_variance, {});
   if (shares.front() == 0) throw InvalidInput("all rows are the same");
   const double total = embedding.eigenvalues.front() / shares.front() / count;
   const double least_noise = 1e-10 * total;
   const double rest = total * (1 - std::accumulate(shares.begin(), shares.end(), 0.0));
-  Factors factors{
-      centered.space.unit(), Eigen::Map<const Vector>(centered.mean.data(), data.cols()),
-      as_eigen(embedding.placement.array("weights")),
-      std::max(least_noise,
-               rest / static_cast<double>(std::max<Index>(1, data.cols() - options.dims)))};
+  Factors factors{centered.unit(), Eigen::Map<const Vector>(centered.center().data(), data.cols()),
+                  as_eigen(embedding.placement.array("weights")),
+                  std::max(least_noise, rest / static_cast<double>(std::max<Index>(
+                                                   1, data.cols() - options.dims)))};
   for (Index c = 0; c < options.dims; ++c)
     factors.loadings.col(c) *= std::sqrt(std::max(total * shares[c] - factors.noise, least_noise));
   if (is_gapped) warn_of_host_step(backend, "filling the gaps", monitor);
@@ -257,8 +258,7 @@ Embedding ppca(Backend& backend, MatrixView data, const PpcaOptions& options, Mo
         (pairs.values[options.dims - 1 - c] + factors.noise) * factors.unit * factors.unit;
   embedding.figures["noise_variance"] = factors.noise * factors.unit * factors.unit;
   embedding.coordinates = place_by_posterior(placement, data, resources.threads);
-  finish_embedding(backend, all_points(std::move(centered.space)), 1, options.seed, embedding,
-                   monitor);
+  finish_linear(backend, centered, 1, options.seed, embedding, monitor);
   return embedding;
 }
 

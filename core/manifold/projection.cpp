@@ -5,6 +5,7 @@
 #include "core/backend/host_math.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/wording.hpp"
+#include "core/manifold/quality.hpp"
 
 namespace causalfold {
 namespace {
@@ -27,59 +28,38 @@ Matrix project_sparse(Backend& backend, const SparseColumns& points, const Matri
 
 }  // namespace
 
-void Centered::describe(Placement& placement) const {
-  placement.rule = "projection";
-  placement.numbers["unit"] = space.unit();
-  placement.set_row("center", mean);
+void finish_linear(Backend& backend, const ShiftedRows& centered, double unit, std::uint64_t seed,
+                   Embedding& embedding, Monitor& monitor) {
+  embedding.trustworthiness = trustworthiness(backend, centered, Metric::euclidean,
+                                              embedding.coordinates, {.seed = seed}, monitor);
+  fix_signs(embedding, unit);
 }
 
-void finish_for_rows(Backend& backend, Space space, double unit, std::uint64_t seed,
-                     Embedding& embedding, Monitor& monitor) {
-  DistinctPoints distinct = distinct_points(std::move(space), backend.resources());
-  embedding.coordinates =
-      select_rows(points_of(embedding.coordinates), distinct.first_rows, backend.resources());
-  for (double& value : embedding.eigenvalues) value *= unit * unit;
-  finish_embedding(backend, std::move(distinct), unit, seed, embedding, monitor);
-}
-
-void finish_projection(Backend& backend, Centered centered, Matrix axes, std::uint64_t seed,
-                       Embedding& embedding, Monitor& monitor) {
-  embedding.coordinates =
-      multiply(centered.rows().view(), axes.view(), backend.resources().threads);
+void project_on(Matrix axes, const ShiftedRows& centered, int threads, Embedding& embedding) {
+  embedding.coordinates = centered.times(axes.view(), threads);
+  embedding.placement = {"projection", {{"unit", centered.unit()}}};
   embedding.placement.arrays["weights"] = std::move(axes);
-  centered.describe(embedding.placement);
-  finish_for_rows(backend, std::move(centered.space), 1, seed, embedding, monitor);
+  embedding.placement.set_row("center", centered.center());
 }
 
 Matrix project(Backend& backend, const Placement& placement, const AnyPoints& points) {
   const Index variables = points.cols();
   const Matrix& weights = placement.array("weights", variables);
   const Matrix& center = placement.array("center", 1, variables);
-  const double factor = 1 / placement.number("unit");
-  if (!points.dense) {
-    Matrix placed = project_sparse(backend, *points.sparse, weights);
-    const Matrix offset = multiply(center.view(), weights.view(), 1);
-    for (Index i = 0; i < placed.rows(); ++i) {
-      for (Index c = 0; c < placed.cols(); ++c) placed(i, c) = placed(i, c) * factor - offset(0, c);
-    }
-    return placed;
+  const double unit = placement.number("unit");
+  if (points.dense) {
+    return ShiftedRows(*points.dense, unit, {center.data(), center.data() + variables})
+        .times(weights.view(), backend.resources().threads);
   }
-  const MatrixView values = *points.dense;
-  const RightFactor axes(weights.view());
-  Matrix placed(values.rows(), weights.cols());
-  constexpr Index chunk = 96;
-  parallel_for(backend.resources().threads, ceil_divide(values.rows(), chunk), 1, [&](Index task) {
-    Matrix rows(std::min(chunk, values.rows() - task * chunk), variables);
-    for (Index i = 0; i < rows.rows(); ++i) {
-      for (Index j = 0; j < variables; ++j)
-        rows(i, j) = values(task * chunk + i, j) * factor - center(0, j);
-    }
-    axes.multiply(rows.view(), placed.row(task * chunk).data());
-  });
+  Matrix placed = project_sparse(backend, *points.sparse, weights);
+  const Matrix offset = multiply(center.view(), weights.view(), 1);
+  for (Index i = 0; i < placed.rows(); ++i) {
+    for (Index c = 0; c < placed.cols(); ++c) placed(i, c) = placed(i, c) / unit - offset(0, c);
+  }
   return placed;
 }
 
-Matrix whitening(const Matrix& symmetric) {
+Matrix whitening(const Matrix& symmetric, int threads) {
   constexpr double least_share = 1e-11;
   const Index size = symmetric.rows();
   Matrix factor(size, size);
@@ -93,8 +73,10 @@ Matrix whitening(const Matrix& symmetric) {
     std::vector<double> weights;
     weights.reserve(done.size());
     for (const Node earlier : done) weights.push_back(-scale * factor(earlier, pivot));
-    sum_rows(factor, done, weights, factor.row(rank));
-    sum_rows(inverse, done, weights, inverse.row(rank));
+    parallel_for(threads, 2, rank * size < 20'000 ? 2 : 1, [&](Index which) {
+      Matrix& rows = which == 0 ? factor : inverse;
+      sum_rows(rows, done, weights, rows.row(rank));
+    });
     inverse(rank, pivot) = scale;
     for (Index j = 0; j < size; ++j) {
       factor(rank, j) += scale * symmetric(pivot, j);
@@ -110,18 +92,19 @@ Embedding extreme_axes(Backend& backend, const Matrix& a, const Matrix& b, Index
                        bool largest, Monitor& monitor) {
   const int threads = backend.resources().threads;
   monitor.begin_phase("whitening");
-  const Matrix white = whitening(b);
+  const Matrix white = whitening(b, threads);
   require_dims(count, white.cols(), "data that spans " + format_count(white.cols(), "dimension"));
-  const Matrix reduced = multiply(white.view().transposed(),
-                                  multiply(a.view(), white.view(), threads).view(), threads);
+  const Matrix transposed = copy_of(white.view().transposed());
   // The smallest are the largest once they are taken from 2, which bounds a Laplacian's.
   const BlockMap map = [&](const Matrix& in, Matrix& out) {
-    out = multiply(reduced.view(), in.view(), threads);
+    out = multiply(white.view(), in.view(), threads);
+    out = multiply(a.view(), out.view(), threads);
+    out = multiply(transposed.view(), out.view(), threads);
     for (Index i = 0; !largest && i < out.rows() * block_width; ++i)
       out.data()[i] = 2 * in.data()[i] - out.data()[i];
   };
   Embedding result = embedding_of(
-      top_spectrum(backend, map, reduced.rows(), {.count = count, .is_graded = largest}, monitor));
+      top_spectrum(backend, map, white.cols(), {.count = count, .is_graded = largest}, monitor));
   for (double& value : result.eigenvalues) value = largest ? value : 2 - value;
   result.coordinates = multiply(white.view(), result.coordinates.view(), threads);
   return result;

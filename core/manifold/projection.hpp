@@ -2,38 +2,24 @@
 #pragma once
 
 #include "core/manifold/embedding.hpp"
+#include "core/manifold/shifted_rows.hpp"
 
 namespace causalfold {
 
-/// Points with their mean at the origin.
-struct Centered {
-  Space space;
-  std::vector<double> mean;  ///< In the space's unit.
+/// Measures coordinates for all rows, since in these methods repeats have their weight. Then fixes
+/// their signs, and multiplies them by `unit`.
+void finish_linear(Backend& backend, const ShiftedRows& centered, double unit, std::uint64_t seed,
+                   Embedding& embedding, Monitor& monitor);
 
-  Centered(MatrixView data, const Resources& resources)
-      : space(data, Metric::euclidean, resources), mean(space.center(resources.threads)) {}
-
-  [[nodiscard]] const Matrix& rows() const { return space.rows(); }
-
-  /// For an embedding whose placement has the axes as its weights.
-  void describe(Placement& placement) const;
-};
-
-/// Like `finish_embedding`, for coordinates of all rows: in these methods repeats have their
-/// weight.
-void finish_for_rows(Backend& backend, Space space, double unit, std::uint64_t seed,
-                     Embedding& embedding, Monitor& monitor);
-
-/// Takes the axes, a column for each coordinate, and gives the rest of the embedding.
-void finish_projection(Backend& backend, Centered centered, Matrix axes, std::uint64_t seed,
-                       Embedding& embedding, Monitor& monitor);
+/// Takes the axes, a column for each coordinate, and gives the coordinates and the placement.
+void project_on(Matrix axes, const ShiftedRows& centered, int threads, Embedding& embedding);
 
 /// The rule "projection".
 [[nodiscard]] Matrix project(Backend& backend, const Placement& placement, const AnyPoints& points);
 
 /// W, such that W' A W = I, with a column for each dimension in which a semidefinite A is more than
 /// rounding. It is the inverse of a Cholesky factor with pivoting.
-[[nodiscard]] Matrix whitening(const Matrix& symmetric);
+[[nodiscard]] Matrix whitening(const Matrix& symmetric, int threads);
 
 /// The `count` solutions of A x = lambda B x with the largest values, or with the smallest, scaled
 /// so that x' B x = 1. They are the columns of the result's coordinates.

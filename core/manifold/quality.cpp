@@ -3,47 +3,111 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/backend/host_math.hpp"
 #include "core/base/random.hpp"
+#include "core/base/reductions.hpp"
 #include "core/base/standardize.hpp"
 #include "core/manifold/exact_search.hpp"
 
 namespace causalfold {
 
-std::optional<double> trustworthiness(Backend& backend, const Space& space,
+namespace {
+
+/// Estimates how many points are nearer to one than another is, from a sample of the others.
+class RankEstimator {
+ public:
+  RankEstimator(const ShiftedRows& space, Metric metric, std::vector<Node> others)
+      : space_(&space), metric_(metric), others_(std::move(others)) {
+    if (metric != Metric::precomputed)
+      factor_ = RightFactor(space.select(others_).view().transposed());
+  }
+
+  /// A row for each of the points, with its reduced distances to the sample.
+  [[nodiscard]] Matrix distances_from(std::span<const Node> points) const {
+    Matrix distances(std::ssize(points), std::ssize(others_));
+    if (metric_ != Metric::precomputed) {
+      factor_.measure(space_->select(points).view(), norm_of(metric_), distances.data());
+      return distances;
+    }
+    for (Index i = 0; i < distances.rows(); ++i) {
+      for (Index j = 0; j < distances.cols(); ++j)
+        distances(i, j) = (*space_)(points[i], others_[j]);
+    }
+    return distances;
+  }
+
+  /// By how much the ranks of its neighbors exceed their number. `distances` is the point's row.
+  [[nodiscard]] double excess_of(Node point, std::span<const Entry> neighbors,
+                                 std::span<double> distances) const {
+    auto sampled = static_cast<double>(others_.size());
+    if (const auto own = std::ranges::lower_bound(others_, point);
+        own != others_.end() && *own == point) {
+      distances[own - others_.begin()] = INFINITY;
+      --sampled;
+    }
+    const double weight = static_cast<double>(space_->rows() - 1) / sampled;
+    double excess = 0;
+    for (const Entry& neighbor : neighbors) {
+      // The two sums round differently, and a tie must not count as nearer.
+      const double limit = between(point, neighbor.column) * (1 - 1e-11);
+      const auto nearer = static_cast<double>(count_below(distances, limit));
+      excess += std::max(0.0, weight * nearer + 1 - static_cast<double>(neighbors.size()));
+    }
+    return excess;
+  }
+
+ private:
+  [[nodiscard]] double between(Node a, Node b) const {
+    const ShiftedRows& rows = *space_;
+    if (metric_ == Metric::precomputed) return rows(a, b);
+    const auto sum = [&]<Norm Kind>() {
+      return sum_over(rows.cols(),
+                      [&](Index j) { return distance_term<Kind>(rows(a, j) - rows(b, j)); });
+    };
+    return metric_ == Metric::manhattan ? sum.operator()<Norm::manhattan>()
+                                        : sum.operator()<Norm::euclidean>();
+  }
+
+  const ShiftedRows* space_;
+  Metric metric_;
+  std::vector<Node> others_;  ///< Ascending.
+  RightFactor factor_;
+};
+
+}  // namespace
+
+std::optional<double> trustworthiness(Backend& backend, const ShiftedRows& space, Metric metric,
                                       const Matrix& coordinates, const TrustOptions& options,
                                       Monitor& monitor) {
-  constexpr Index most_steps = 50'000'000;
+  constexpr Index most_steps = 25'000'000;
   constexpr Index sample_size = 500;
-  const Index count = space.size();
+  constexpr Index chunk = 4 * RightFactor::tile_rows;
+  const Index count = space.rows();
   const Index k = std::min(options.k, (count - 1) / 2);
-  if (!space.has_distances() || k < 1) return std::nullopt;
+  if (space.cols() == 0 || k < 1) return std::nullopt;
   monitor.begin_phase("quality");
 
-  const Index most_pairs = most_steps / (k + (space.has_coordinates() ? space.points().dims : 1));
+  const Index most_pairs = most_steps / (k + (metric == Metric::precomputed ? 1 : space.cols()));
   Random random(options.seed);
   const std::vector<Node> points =
       random_sample(count, count * count <= most_pairs ? count : sample_size, random);
-  const std::vector<Node> others =
-      random_sample(count, std::max(most_pairs / std::ssize(points), sample_size), random);
+  const RankEstimator ranks(
+      space, metric,
+      random_sample(count, std::max(most_pairs / std::ssize(points), sample_size / 2), random));
   const SparseRows shown =
       ExactSearch(backend, points_of(coordinates), Norm::euclidean, std::ssize(points), monitor)
           .around(points, {k});
 
   std::vector<double> excess(points.size());
-  parallel_for(backend.resources().threads, std::ssize(points), 16, [&](Index i) {
-    std::vector<double> distances;
-    distances.reserve(others.size());
-    for (const Node other : others) {
-      if (other != points[i]) distances.push_back(space.reduced(points[i], other));
-    }
-    const double weight = static_cast<double>(count - 1) / static_cast<double>(distances.size());
-    for (const Entry& neighbor : shown.row(i)) {
-      const double own = space.reduced(points[i], neighbor.column);
-      const auto nearer = static_cast<double>(
-          std::ranges::count_if(distances, [own](double other) { return other < own; }));
-      excess[i] += std::max(0.0, weight * nearer + 1 - static_cast<double>(k));
-    }
-  });
+  parallel_for(
+      backend.resources().threads, ceil_divide(std::ssize(points), chunk), 1, [&](Index task) {
+        const Index first = task * chunk;
+        const auto some =
+            std::span(points).subspan(first, std::min(chunk, std::ssize(points) - first));
+        Matrix distances = ranks.distances_from(some);
+        for (Index i = 0; i < distances.rows(); ++i)
+          excess[first + i] = ranks.excess_of(some[i], shown.row(first + i), distances.row(i));
+      });
   const double mean =
       std::accumulate(excess.begin(), excess.end(), 0.0) / static_cast<double>(excess.size());
   return 1 - 2 * mean / static_cast<double>(k * (2 * count - 3 * k - 1));
@@ -69,9 +133,9 @@ std::vector<double> residual_variance(const DistanceSample& sample, const Matrix
                                                    coordinates(pairs[i].second, c));
       shown[i] = std::sqrt(squares[i]);
     }
-    const double r = standardize(shown) == 0
-                         ? 0
-                         : std::inner_product(given.begin(), given.end(), shown.begin(), 0.0);
+    const double r = standardize(shown) == 0 ? 0 : sum_over(std::ssize(given), [&](Index i) {
+      return given[i] * shown[i];
+    });
     result.push_back(std::max(0.0, 1 - r * r));
   }
   return result;

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/backend/backend.hpp"
+#include "core/manifold/shifted_rows.hpp"
 #include "core/manifold/space.hpp"
 
 namespace causalfold {
@@ -15,9 +16,10 @@ struct TrustOptions {
 /// Trustworthiness (Venna and Kaski 2001): 1 if each point's k nearest in the embedding are its
 /// nearest in the space, and about 0.5 if they are random. Exact for small inputs. For large ones
 /// it takes a sample of the points, with their true neighbors in the embedding, and estimates the
-/// ranks of those from a second sample. Nothing if the space has no distances, or under 3 points.
-[[nodiscard]] std::optional<double> trustworthiness(Backend& backend, const Space& space,
-                                                    const Matrix& coordinates,
+/// ranks of those from a second sample. The rows are as a `Space` of that metric holds them.
+/// Nothing if they have no columns, or are under 3.
+[[nodiscard]] std::optional<double> trustworthiness(Backend& backend, const ShiftedRows& space,
+                                                    Metric metric, const Matrix& coordinates,
                                                     const TrustOptions& options, Monitor& monitor);
 
 /// The distances between some points and some others.

@@ -91,7 +91,7 @@ Embedding scale_by_landmarks(Backend& backend, const FloatMatrix& squares,
   monitor.begin_phase("placing");
   Matrix placed = place_all(squares, weights, threads);
   center_columns(placed, 1, placed);
-  Embedding turned = principal_scores(backend, placed, options.dims, monitor);
+  Embedding turned = principal_scores(backend, ShiftedRows(placed.view()), options.dims, monitor);
   result.placement.arrays["weights"] =
       multiply(weights.view(), turned.placement.array("weights").view(), threads);
   result.coordinates = std::move(turned.coordinates);

@@ -12,12 +12,11 @@
 #include "core/base/input_rows.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
+#include "core/base/reductions.hpp"
 #include "core/base/standardize.hpp"
 
 namespace causalfold {
 namespace {
-
-Index rows_per_task(Index cols) { return ceil_divide(Index{1} << 15, cols + 1); }
 
 Matrix allocate_rows(Index rows, Index cols, const Resources& resources) {
   resources.require(bytes_of<double>(rows * cols), "a working copy of the points",
@@ -30,26 +29,37 @@ double power_of_two_near(double size) {
   return size > 0 ? std::ldexp(1.0, std::clamp(std::ilogb(size), -reach, reach)) : 1;
 }
 
+void require_finite(MatrixView values, Index i) {
+  for (Index j = 0; j < values.cols(); ++j) {
+    if (std::isfinite(values(i, j))) continue;
+    throw InvalidInput(fmt::format("row {}, column {} is {}; every value must be finite", i + 1,
+                                   j + 1, values(i, j)));
+  }
+}
+
 /// Near the widest range of a column, but not so small that a value would overflow.
 double unit_of(MatrixView values, int threads) {
-  const Index chunk = rows_per_task(values.cols());
+  if (values.rows() == 0 || values.cols() == 0) throw InvalidInput("there are no points");
+  if (values.rows() >= std::numeric_limits<Node>::max())
+    throw InvalidInput("there are over 2^31 points");
+  const Index chunk = std::max<Index>(16, rows_per_task(values.cols()));
   std::vector<double> sizes(ceil_divide(values.rows(), chunk));
-  parallel_for(threads, std::ssize(sizes), 1, [&](Index task) {
-    double size = 0;
-    for (Index i = task * chunk; i < std::min(values.rows(), (task + 1) * chunk); ++i) {
-      for (Index j = 0; j < values.cols(); ++j) {
-        const double value = values(i, j);
-        if (!std::isfinite(value)) {
-          throw InvalidInput(fmt::format("row {}, column {} is {}; every value must be finite",
-                                         i + 1, j + 1, value));
-        }
-        size = std::max(size,
-                        std::max(std::abs(value / 2 - values(0, j) / 2), std::abs(value) * 1e-250));
-      }
+  parallel_for(threads, std::ssize(sizes), 1, [&, values](Index task) {
+    const MatrixView some =
+        values.middle_rows(task * chunk, std::min(chunk, values.rows() - task * chunk));
+    if (!is_finite_throughout(some, 1)) {
+      for (Index i = 0; i < some.rows(); ++i) require_finite(values, task * chunk + i);
     }
-    sizes[task] = size;
+    std::vector<double> ranges(some.cols());
+    for (Index i = 0; i < some.rows(); ++i) {
+      for (Index j = 0; j < some.cols(); ++j)
+        ranges[j] = std::max(ranges[j], std::abs(some(i, j) / 2 - values(0, j) / 2));
+    }
+    sizes[task] = std::ranges::max(ranges);
   });
-  return power_of_two_near(std::ranges::max(sizes));
+  const double offset =
+      largest_over(values.cols(), [&](Index j) { return std::abs(values(0, j)); });
+  return power_of_two_near(std::max(std::ranges::max(sizes), offset * 1e-250));
 }
 
 /// Beside a value that dwarfs the usual differences, their squares would underflow.
@@ -111,15 +121,18 @@ void symmetrize_distances(Matrix& rows, double unit, int threads) {
 
 }  // namespace
 
+double unit_of_points(MatrixView values, int threads) {
+  const double unit = unit_of(values, threads);
+  require_one_scale(values, unit);
+  return unit;
+}
+
 Space::Space(MatrixView values, Metric metric, const Resources& resources,
              std::optional<double> unit)
     : metric_(metric) {
-  if (values.rows() == 0 || values.cols() == 0) throw InvalidInput("there are no points");
-  if (values.rows() >= std::numeric_limits<Node>::max())
-    throw InvalidInput("there are over 2^31 points");
   const bool is_angular = metric == Metric::cosine || metric == Metric::correlation;
-  const double own_unit = unit_of(values, resources.threads);
-  if (!is_angular && !unit) require_one_scale(values, own_unit);
+  const double own_unit =
+      (is_angular || unit ? unit_of : unit_of_points)(values, resources.threads);
   unit_ = is_angular ? 1 : unit.value_or(own_unit);
   rows_ = allocate_rows(values.rows(), values.cols(), resources);
   const double factor = 1 / unit_;
@@ -160,26 +173,6 @@ Space Space::select(std::span<const Node> points, const Resources& resources) co
 void Space::shift(std::span<const double> new_origin) {
   for (Index i = 0; i < size(); ++i)
     std::ranges::transform(rows_.row(i), new_origin, rows_.row(i).begin(), std::minus{});
-}
-
-std::vector<double> Space::center(int threads) {
-  std::vector<double> moved_by(rows_.cols());
-  const Index width = round_up(ceil_divide(rows_.cols(), threads), 8);
-  parallel_for(threads, ceil_divide(rows_.cols(), width), 1, [&](Index task) {
-    std::vector<double> means(std::min(width, rows_.cols() - task * width));
-    const auto part = [&](Index i) { return rows_.row(i).subspan(task * width, means.size()); };
-    // The second pass removes the rounding of the first, which matters under a large offset.
-    for (int pass = 0; pass < 2; ++pass) {
-      std::ranges::fill(means, 0);
-      for (Index i = 0; i < size(); ++i)
-        std::ranges::transform(means, part(i), means.begin(), std::plus{});
-      for (Index j = 0; j < std::ssize(means); ++j)
-        moved_by[task * width + j] += means[j] /= static_cast<double>(size());
-      for (Index i = 0; i < size(); ++i)
-        std::ranges::transform(part(i), means, part(i).begin(), std::minus{});
-    }
-  });
-  return moved_by;
 }
 
 Matrix select_rows(const PointSet& points, std::span<const Node> rows, const Resources& resources) {

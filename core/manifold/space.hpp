@@ -20,9 +20,16 @@ enum class Metric : std::uint8_t {
   precomputed,  ///< The data is the matrix of distances.
 };
 
+[[nodiscard]] inline Norm norm_of(Metric metric) {
+  return metric == Metric::manhattan ? Norm::manhattan : Norm::euclidean;
+}
+
 [[nodiscard]] inline PointSet points_of(const Matrix& rows) {
   return {rows.data(), rows.rows(), rows.cols()};
 }
+
+/// The unit of the `Space` of some points. @throws InvalidInput as that does.
+[[nodiscard]] double unit_of_points(MatrixView values, int threads);
 
 /// Points with their metric, scaled by a power of two so that no square underflows or overflows.
 /// Distances are in that scale until they are multiplied by `unit()`.
@@ -43,9 +50,7 @@ class Space {
   [[nodiscard]] bool has_coordinates() const { return metric_ != Metric::precomputed; }
   [[nodiscard]] const Matrix& rows() const { return rows_; }
   [[nodiscard]] PointSet points() const { return points_of(rows_); }
-  [[nodiscard]] Norm norm() const {
-    return metric_ == Metric::manhattan ? Norm::manhattan : Norm::euclidean;
-  }
+  [[nodiscard]] Norm norm() const { return norm_of(metric_); }
 
   /// Sorts as the distance does, and is what searches compare.
   [[nodiscard]] double reduced(Index i, Index j) const {
@@ -63,8 +68,6 @@ class Space {
   /// Some of the points, in the given order.
   [[nodiscard]] Space select(std::span<const Node> points, const Resources& resources) const;
 
-  /// Moves the mean to the origin, and returns it.
-  std::vector<double> center(int threads);
   void shift(std::span<const double> new_origin);
 
   [[nodiscard]] Matrix take_rows() && { return std::move(rows_); }

@@ -61,11 +61,8 @@ Embedding reduce(Backend& backend, const AnyPoints& points, Index most, Monitor&
   const PcaOptions options{
       .dims = std::min({most, std::max<Index>(points.rows() - 1, 1), points.cols()}),
       .measures_quality = false};
-  if (!points.dense) return pca(backend, *points.sparse, options, monitor);
-  Embedding reduced = pca(backend, *points.dense, options, monitor);
-  // With the rounding of `transform`, which then knows a fitted row again.
-  reduced.coordinates = project(backend, reduced.placement, points);
-  return reduced;
+  return points.dense ? pca(backend, *points.dense, options, monitor)
+                      : pca(backend, *points.sparse, options, monitor);
 }
 
 }  // namespace causalfold

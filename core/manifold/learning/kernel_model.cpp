@@ -213,6 +213,6 @@ void KernelModel::observe(std::span<const Node> points, const Visitor& visit) {
   }
 }
 
-Matrix KernelModel::inverse_root() const { return whitening(form_); }
+Matrix KernelModel::inverse_root() const { return whitening(form_, backend_->resources().threads); }
 
 }  // namespace causalfold
