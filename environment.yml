@@ -20,8 +20,8 @@ dependencies:
   - hdf5
   - libaec
   - libboost-devel
+  - libdeflate
   - libhwy
-  - libpng
   - minizip
   - nlohmann_json
   - pugixml

@@ -1,5 +1,5 @@
 # What core/io/pictures needs: two libraries, and the files that are built into it.
-causalfold_require_c(libpng-dev png16 png.h ZLIB::ZLIB)
+causalfold_require_c(libdeflate-dev deflate libdeflate.h)
 causalfold_require(libfreetype-dev Freetype)
 set(freetype Freetype::Freetype)
 
@@ -9,6 +9,7 @@ if(EXISTS ${archive})
   causalfold_require_c(libbrotli-dev brotlicommon brotli/decode.h)
   causalfold_require_c(libbrotli-dev brotlidec brotli/decode.h c::brotlicommon)
   causalfold_require_c(libbz2-dev bz2 bzlib.h)
+  causalfold_require_c(libpng-dev png16 png.h ZLIB::ZLIB)
   add_library(c::freetype INTERFACE IMPORTED)
   target_include_directories(c::freetype INTERFACE ${FREETYPE_INCLUDE_DIRS})
   target_link_libraries(c::freetype INTERFACE ${archive} c::brotlidec c::bz2 c::png16)
@@ -22,7 +23,7 @@ if(EXISTS ${archive})
     set(freetype c::freetype)
   endif()
 endif()
-target_link_libraries(causalfold PRIVATE ${freetype} c::png16)
+target_link_libraries(causalfold PRIVATE ${freetype} c::deflate)
 
 set(font_search CAUSALFOLD_FONT DejaVuSans.ttf PATHS ENV CONDA_PREFIX
     PATH_SUFFIXES fonts share/fonts/truetype/dejavu share/fonts/dejavu-sans-fonts share/fonts/TTF

@@ -27,8 +27,7 @@ class ChargeTree {
   template <class Law>
   [[nodiscard]] std::vector<Point> pushes(const Law& law, double reach, int threads) const {
     std::vector<Point> sums(points_.size());
-    // Fewer points are done before a thread has woken.
-    parallel_for(points_.size() < 20'000 ? 1 : threads, std::ssize(leaves_), 64,
+    parallel_for(threads, std::ssize(leaves_), 4,
                  [&](Index leaf) { push_leaf(cells_[leaves_[leaf]], law, reach, sums); });
     return sums;
   }
