@@ -54,7 +54,7 @@ def over_seeds(rows: list[Row]) -> Row:
 def contests_of(study: Study, results: Results) -> list[Contest]:
     found: dict[str, tuple[Contest, dict[str, dict[int, Row]]]] = {}
     for case in study.cases:
-        _, tools = found.setdefault(case.key, (Contest(case.job, case.invocation.title(), []), {}))
+        _, tools = found.setdefault(case.key, (Contest(case.job, case.title, []), {}))
         for tool in case.tools:
             if row := results.rows.get((case.key, case.seed, tool)):
                 tools.setdefault(tool, {})[case.seed] = row

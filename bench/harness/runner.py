@@ -91,7 +91,8 @@ class Runner:
     def task(self, case: Case, tool: str, data: Dataset) -> Task:
         line, result = self.fill(case.run, case, tool, data), self.result(case, tool)
         if tool not in PEERS:
-            where = {"--threads": self.threads, "--device": self.device, "--report": REPORT}
+            threads = max(1, self.threads // case.settings.ranks)
+            where = {"--threads": threads, "--device": self.device, "--report": REPORT}
             where["--memory"] = f"{case.settings.gigabytes}GB"
             for option, value in where.items():
                 if self.tools.program.takes(line.command, option):
@@ -99,10 +100,10 @@ class Runner:
         rest = (tool, self.tools.location(tool), data.names, self.threads, str(result))
         return Task(line.command, line.inputs, line.options, *rest)
 
-    def run_once(self, task: Task, limits: Limits) -> Ending:
+    def run_once(self, task: Task, limits: Limits, ranks: int) -> Ending:
         shutil.rmtree(task.folder)
         task.folder.mkdir()
-        command, environment, sets_clock = self.tools.launch(task)
+        command, environment, sets_clock = self.tools.launch(task, ranks)
         clock = str(task.clock) if sets_clock else ""
         ending = run_limited(command, str(task.folder), limits, environment, clock)
         if ending.passed == "setup":
@@ -130,7 +131,7 @@ class Runner:
         endings: list[Ending] = []
         start = time.perf_counter()
         while len(endings) < case.settings.repeats:
-            ending = self.run_once(task, limits)
+            ending = self.run_once(task, limits, case.settings.ranks)
             endings.append(ending)
             if ending.passed:
                 row.status, row.runs = ending.passed, len(endings)
@@ -199,7 +200,7 @@ class Runner:
                     self.score(case, data, row, ours[0] if ours else None)
                 self.results.add(row)
                 ending = f"{row.seconds:.3g} s" if row.status == "ok" else row.status
-                line = f"{case.invocation.title()}; {row.data}; {tool}: {ending}"
+                line = f"{case.title}; {row.data}; {tool}: {ending}"
                 print(line + f" ({row.note})" * bool(row.note), file=sys.stderr, flush=True)
                 is_ours_new |= not ours
             if tool not in PEERS:

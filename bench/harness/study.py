@@ -35,6 +35,7 @@ class Settings:
     checked_points: int = 2000
     format: str = "npy"
     prepare: str = ""
+    ranks: int = 1
 
 
 @dataclass(frozen=True)
@@ -56,9 +57,15 @@ class Case:
         return Invocation.parse(self.run)
 
     @property
+    def title(self) -> str:
+        ranks = self.settings.ranks
+        return self.invocation.title() + f" on {ranks} ranks" * (ranks > 1)
+
+    @property
     def key(self) -> str:
         """Equal for cases that differ only in their seeds and limits."""
-        parts = [self.run, self.source, self.settings.format, self.settings.prepare]
+        settings = self.settings
+        parts = [self.run, self.source, settings.format, settings.prepare, settings.ranks]
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:12]
 
 
@@ -86,7 +93,7 @@ def settings_of(given: dict[str, Any], base: Settings) -> Settings:
     for name, value in given.items():
         kind = type(getattr(Settings(), name))
         if kind in (int, float):
-            whole = name in ("repeats", "checked_points")
+            whole = name in ("repeats", "checked_points", "ranks")
             if type(value) not in ((int,) if whole else (int, float)) or not value > 0:
                 raise ValueError(f"{name} must be a {'whole ' * whole}number above 0")
         elif not isinstance(value, kind):
@@ -97,6 +104,8 @@ def settings_of(given: dict[str, Any], base: Settings) -> Settings:
     check_among("peer", settings.peers, PEERS)
     if not settings.interfaces:
         raise ValueError("interfaces must not be empty")
+    if settings.ranks > 1 and settings.interfaces != ["program"]:
+        raise ValueError("only the program runs on several ranks")
     if not settings.seeds or not all(type(seed) is int and seed >= 0 for seed in settings.seeds):
         raise ValueError("seeds must list whole numbers from 0")
     return settings
@@ -206,6 +215,7 @@ def as_trial(study: Study) -> Study:
                 interfaces=[tool for tool in tools if tool in INTERFACES] or case.tools[:1],
                 peers=[tool for tool in tools if tool in PEERS],
                 repeats=1,
+                ranks=1,
                 seconds=max(case.settings.seconds, 60),
                 stop_at_ratio=float("inf"),
             )

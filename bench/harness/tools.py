@@ -75,12 +75,14 @@ class Tools:
                 packages = ["numpy", PEERS[tool].package, *PEERS[tool].needs]
                 subprocess.run([*pip, *packages], stdout=sys.stderr, check=False)
 
-    def launch(self, task: Task) -> tuple[list[str], dict[str, str], bool]:
+    def launch(self, task: Task, ranks: int) -> tuple[list[str], dict[str, str], bool]:
         """The command, its environment, and whether it sets the clock while it runs."""
         environment = dict.fromkeys(THREAD_LIMITS, str(task.threads))
         how = ADAPTERS.get((task.tool, task.command))
         if task.tool == "program":
-            return [str(self.program.path), *task.words(), "-o", task.result], environment, False
+            start = ["mpirun", "--bind-to", "none", "-n", str(ranks)] * (ranks > 1)
+            words = [*start, str(self.program.path), *task.words(), "-o", task.result]
+            return words, environment, False
         if isinstance(how, Executable):
             return how.words(task), environment, how.sets_clock
         folders = [BENCH, self.program.path.with_name("python"), os.environ.get("PYTHONPATH")]

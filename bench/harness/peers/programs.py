@@ -22,7 +22,7 @@ def xges_words(task: Task) -> list[str]:
 
 
 def finish_xges(task: Task) -> None:
-    task.clock.write_text((task.folder / "statistics.csv").read_text().split()[1])
+    """Its own clock is not used, since that starts after the covariances."""
     save_matrix(task, np.loadtxt(task.folder / "matrix.csv", delimiter=",", skiprows=1))
 
 
