@@ -113,16 +113,15 @@ char label_separator(std::string_view text) {
 bool lists_samples(std::span<const Record> records, char separator, const SampleList& samples) {
   const std::vector<Cell> first = split_cells(records.front().text, separator);
   std::unordered_set<std::string_view> keys;
-  bool are_pairs = true;
+  const bool needs_pairs = separator == ' ' || first.size() == 1;
   for (const Record& record : records.subspan(1)) {
     const std::vector<Cell> cells = split_cells(record.text, separator);
+    if (needs_pairs && cells.size() != 2) return false;
     keys.insert(cells.front().text);
-    are_pairs &= cells.size() == 2;
   }
   const Index rest = std::ssize(records) - 1;
-  if (separator == ' ' || first.size() == 1)
-    return are_pairs && std::ssize(keys) == rest &&
-           rest + 1 >= std::max<Index>(samples.rows.samples(), 2);
+  if (needs_pairs)
+    return std::ssize(keys) == rest && rest + 1 >= std::max<Index>(samples.rows.samples(), 2);
   const auto is_key = [&](const std::string& name) { return keys.contains(name); };
   return 2 * std::ssize(keys) > rest || rest == 0 || first.front().text.empty() ||
          is_key_heading(first.front().text) || std::ranges::any_of(samples.names, is_key);

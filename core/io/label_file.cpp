@@ -91,9 +91,13 @@ std::vector<std::string> read_labels(const std::filesystem::path& path, const Sa
 std::vector<double> number_labels(std::span<const std::string> labels) {
   std::unordered_map<std::string_view, double> numbers;
   std::vector<double> numbered;
+  numbered.reserve(labels.size());
+  double classes = 0;
   for (const std::string& label : labels) {
-    const bool is_missing = label != "None" && std::isnan(parse_number(label, false).value_or(0));
-    numbered.push_back(is_missing ? NAN : numbers.try_emplace(label, numbers.size()).first->second);
+    const auto [entry, is_new] = numbers.try_emplace(label, NAN);
+    if (is_new && (label == "None" || !std::isnan(parse_number(label, false).value_or(0))))
+      entry->second = classes++;
+    numbered.push_back(entry->second);
   }
   return numbered;
 }
