@@ -20,7 +20,6 @@ dependencies:
   - hdf5
   - libaec
   - libboost-devel
-  - libdeflate
   - libhwy
   - minizip
   - nlohmann_json

@@ -1,5 +1,4 @@
-# What core/io/pictures needs: two libraries, and the files that are built into it.
-causalfold_require_c(libdeflate-dev deflate libdeflate.h)
+# What core/io/pictures needs: FreeType, and the files that are built into it.
 causalfold_require(libfreetype-dev Freetype)
 set(freetype Freetype::Freetype)
 
@@ -23,7 +22,7 @@ if(EXISTS ${archive})
     set(freetype c::freetype)
   endif()
 endif()
-target_link_libraries(causalfold PRIVATE ${freetype} c::deflate)
+target_link_libraries(causalfold PRIVATE ${freetype})
 
 set(font_search CAUSALFOLD_FONT DejaVuSans.ttf PATHS ENV CONDA_PREFIX
     PATH_SUFFIXES fonts share/fonts/truetype/dejavu share/fonts/dejavu-sans-fonts share/fonts/TTF

@@ -9,7 +9,7 @@
 
 namespace causalfold::pictures {
 
-[[nodiscard]] std::string encode_png(const Image& image);
+[[nodiscard]] std::string encode_png(const Image& image, int threads = 1);
 
 /// Warns of words that the font cannot show.
 [[nodiscard]] Image paint(const Scene& scene, int threads, Monitor& monitor);

@@ -24,7 +24,8 @@ void write_scene(const pictures::Scene& scene, const PictureOptions& options, Mo
           bytes_of<pictures::Color>(std::lround(scene.size.x * scene.size.y)) *
               pictures::Scene::pixels_per_unit * pictures::Scene::pixels_per_unit,
           "painting the picture", "save it as .svg or .html");
-      return write_picture(options, encode_png(paint(scene, options.resources.threads, monitor)));
+      return write_picture(options, encode_png(paint(scene, options.resources.threads, monitor),
+                                               options.resources.threads));
     case PictureFormat::svg:
       return write_picture(options, svg_of(scene));
     case PictureFormat::html:

@@ -32,7 +32,9 @@ std::vector<WantedDistance> wanted_distances(const MixedGraph& graph) {
 
 /// Moves two points by a share of what they lack of being `length` apart.
 void approach(Point& a, Point& b, double length, double share) {
-  const Point move = (a - b).direction() * (share * (length - (a - b).length()) / 2);
+  const double gap = (a - b).length();
+  const Point move =
+      gap > 0 ? (a - b) * (share * (length - gap) / (2 * gap)) : Point{share * length / 2};
   a += move;
   b -= move;
 }
@@ -90,7 +92,7 @@ void clear_edges(std::span<const Edge> edges, std::span<Point> points) {
     for (Point& point : points) {
       const double way = along.dot(point - from);
       const double side = along.across().dot(point - from);
-      if (&point == &from || &point == &to || way < 0 || way > length || std::abs(side) > clearance)
+      if (std::abs(side) > clearance || &point == &from || &point == &to || way < 0 || way > length)
         continue;
       const Point push = along.across() * std::copysign((clearance - std::abs(side)) / 4, side);
       point += push;
@@ -124,8 +126,9 @@ std::vector<Point> stress_layout(const MixedGraph& graph, Random& random) {
   for (int round = 0; round < 30; ++round) {
     if (has_room) clear_edges(graph.edges(), best);
     for (const auto& [a, b, length] : pairs) {
-      if ((best[a] - best[b]).length() < 1.5 * node_gap)
-        approach(best[a], best[b], 1.5 * node_gap, 1);
+      constexpr double least = 1.5 * node_gap;
+      if (const Point gap = best[a] - best[b]; gap.dot(gap) < least * least)
+        approach(best[a], best[b], least, 1);
     }
   }
   return best;
