@@ -99,7 +99,7 @@ class Strip {
         selector_(selector),
         references_(references),
         first_(first),
-        width_(std::min(block, round_up(references.end, 2 * lanes) - first)) {}
+        width_(std::min(block, round_up(references.end, panel_width) - first)) {}
 
   HWY_NOINLINE void compute(std::span<const Node> queries) {
     const CoarsePoints& points = state_->references;
@@ -144,17 +144,14 @@ class Strip {
     if (hn::AllTrue(d, least > hn::Set(d, limit))) return;
 
     const auto offer_between = [&](std::int32_t above, std::int32_t up_to) {
-      for (Index col = 0; col < width_; col += lanes) {
+      const auto is_wanted = [&](Index col) {
         const Vector found = hn::Load(d, values + col);
-        const auto wanted =
-            hn::AndNot(found > hn::Set(d, std::min(up_to, limit)), found > hn::Set(d, above));
-        for_each_lane(d, wanted, [&](int lane) {
-          const Index reference = first_ + col + lane;
-          if (values[col + lane] <= limit && reference >= references_.first &&
-              reference < references_.end)
-            selector_.offer(query, static_cast<Node>(reference), values[col + lane]);
-        });
-      }
+        return hn::AndNot(found > hn::Set(d, std::min(up_to, limit)), found > hn::Set(d, above));
+      };
+      for_each_column(is_wanted, [&](Index col) {
+        if (first_ + col >= references_.first && first_ + col < references_.end)
+          selector_.offer(query, static_cast<Node>(first_ + col), values[col]);
+      });
     };
     // An empty list would take nearly everything, so it gets the likely winners first.
     const std::int32_t likely =
@@ -166,16 +163,27 @@ class Strip {
   /// Offers a row's query, as a reference, to the columns' references as queries.
   HWY_INLINE void select_transposed(Index row, Node reference) {
     const std::int32_t* limits = state_->limits.data() + first_;
-    for (Index col = 0; col < width_; col += lanes) {
-      const auto wanted = hn::Not(hn::Load(d, &values_[row][col]) > hn::LoadU(d, limits + col));
-      for_each_lane(d, wanted, [&](int lane) {
-        selector_.offer(static_cast<Node>(first_ + col + lane), reference,
-                        values_[row][col + lane]);
-      });
-    }
+    const std::int32_t* values = values_[row].data();
+    for_each_column(
+        [&](Index col) { return hn::Not(hn::Load(d, values + col) > hn::LoadU(d, limits + col)); },
+        [&](Index col) {
+          selector_.offer(static_cast<Node>(first_ + col), reference, values[col]);
+        });
   }
 
  private:
+  /// A panel at a time, since a branch for each vector would often be mispredicted.
+  template <class Mask, class Visit>
+  HWY_INLINE void for_each_column(const Mask& mask_at, const Visit& visit) const {
+    for (Index first = 0; first < width_; first += panel_width) {
+      std::uint64_t bits = 0;
+      HWY_UNROLL(8)
+      for (Index col = 0; col < panel_width; col += lanes)
+        bits |= bits_of(d, mask_at(first + col)) << col;
+      for (; bits != 0; bits &= bits - 1) visit(first + std::countr_zero(bits));
+    }
+  }
+
   /// About the least value that `wanted` references are within, judged by a few.
   [[nodiscard]] std::int32_t likely_limit(const std::int32_t* values, Index wanted) const {
     constexpr Index size = 32;

@@ -11,6 +11,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 
 HWY_BEFORE_NAMESPACE();
 namespace causalfold::cpu::HWY_NAMESPACE {
@@ -21,7 +22,10 @@ template <class Tag, class Mask>
 HWY_INLINE std::uint64_t bits_of(Tag tag, Mask mask) {
   std::array<std::uint8_t, sizeof(std::uint64_t)> bytes{};
   hn::StoreMaskBits(tag, mask, bytes.data());
-  return std::bit_cast<std::uint64_t>(bytes);
+  // Loading more bytes than were just stored would stall.
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, bytes.data(), (hn::MaxLanes(tag) + 7) / 8);
+  return bits;
 }
 
 template <class Tag, class Mask, class Visit>
