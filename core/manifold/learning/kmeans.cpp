@@ -83,7 +83,8 @@ class PartitionSearch {
 
   [[nodiscard]] Partition run(const PointSet& points, std::optional<int> restarts) {
     const Resources& resources = backend_->resources();
-    const Index sample_size = 4096 + 48 * clusters_;
+    const Index sample_size =
+        std::clamp<Index>((1 << 20) / points.dims, 1024, 4096) + 48 * clusters_;
     const WeightedPoints all{points};
     Matrix centers;
     if (points.count <= 3 * sample_size) {
