@@ -102,7 +102,7 @@ Embedding scale_by_landmarks(Backend& backend, const FloatMatrix& squares,
 
 DistanceSample sample_distances(const FloatMatrix& squares, std::span<const Node> sources,
                                 Random& random) {
-  constexpr Index sample_size = 400;
+  constexpr Index sample_size = 200;
   DistanceSample sample{random_sample(squares.rows, sample_size, random),
                         random_sample(squares.cols, sample_size, random)};
   sample.distances = Matrix(std::ssize(sample.rows), std::ssize(sample.cols));

@@ -27,15 +27,20 @@ def to_frame(finished: Finished, path: str = TABLE) -> DataFrame:
     if not isinstance(output, tuple):
         return pd.read_csv(io.BytesIO(output), sep="\t", names=["device", "description"])
     columns, rows, values = output
-    if isinstance(values, np.ndarray):
-        index = pd.Index(rows, name="id") if rows else None
+    index = pd.Index(rows, name="id") if rows else None
+    if columns in (["source", "target", "distance"], ["cluster"], ["row"]):
+        by_column = values.T if isinstance(values, np.ndarray) else values
+        typed = {
+            name: np.asarray(cells, np.float64 if name == "distance" else np.int64)
+            for name, cells in zip(columns, by_column, strict=True)
+        }
+        frame = pd.DataFrame(typed, index, copy=False)
+    elif isinstance(values, np.ndarray):
         frame = pd.DataFrame(values, index, columns, copy=False)
     else:
         frame = pd.DataFrame(dict(enumerate(values))).set_axis(columns, axis="columns")
     if columns[0] in ("id", "quantity") and not rows:
         frame = frame.set_index(columns[0])
-    if columns in (["source", "target", "distance"], ["cluster"], ["row"]):
-        frame = frame.astype({name: np.int64 for name in columns if name != "distance"})
     frame.attrs = {"summary": finished.summary, "report": finished.report}
     return frame
 
