@@ -105,6 +105,13 @@ TEST_P(Neighbors, AreRightBesideOutliers) {
   check_all(points, {6});
 }
 
+// A filter that draws them in sees them as nearer than they are.
+TEST_P(Neighbors, AreRightOnTheWayToOutliers) {
+  Matrix points = whole_points(140, 17, 1e3);
+  for (Index i = 0; const double place : {13e3, 19e3, 1e6, 2e6, 3e6, 4e6}) points(i++, 0) = place;
+  for (const Norm norm : {Norm::euclidean, Norm::manhattan}) check_all(points, {3}, norm);
+}
+
 TEST_P(Neighbors, AreFoundForOtherPoints) {
   for (const Index dims : {3, 19}) {
     const Matrix references = whole_points(150, dims, 100);

@@ -113,6 +113,17 @@ def test_a_failure_is_a_row(bench, peer, settings, status, shown):
     assert bench.rows()[-1]["note"] == ("exit status 3: broken" if status == "failed" else "")
 
 
+def test_ranks_are_started_by_mpirun_and_split_the_threads(bench, tmp_path, monkeypatch):
+    (tmp_path / "mpirun").write_text(
+        f'#!/bin/sh\necho "$@" >{tmp_path}/words\nshift 4\nexec "$@"\n'
+    )
+    (tmp_path / "mpirun").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    assert "| pc --skeleton on 3 ranks |" in bench(skeleton("ranks = 3"), "--threads", 6).stdout
+    words = (tmp_path / "words").read_text()
+    assert f"-n 3 {PROGRAM} learn pc" in words and "--threads 2 " in words
+
+
 def test_our_own_failure_does_not_end_the_study(bench):
     study = (
         f'repeats = 1\n[[job]]\nname = "a"\nrun = ["learn pc --alpha 7", "learn pc"]\ndata = {DAG}'

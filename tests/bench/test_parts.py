@@ -52,6 +52,7 @@ def test_a_trial_covers_each_command_with_each_tool(path):
         ("", "needs a [[job]]"),
         (f"second = 3\n{JOB}", "no setting 'second'"),
         (f"{JOB}seconds = -1", "job 1: seconds must be a number above 0"),
+        (f'{JOB}ranks = 2\ninterfaces = ["python"]', "only the program runs on several ranks"),
         (f'{JOB}peers = "pcalg"', "peers must be a list"),
         (f'{JOB}{JOB}peers = ["Faiss"]', "job 2: Faiss has no 'learn pc'; its peers: causal-learn"),
         (JOB.replace("pc", "pc --knowledge {tiers}"), "no placeholder 'tiers'"),

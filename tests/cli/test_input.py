@@ -41,6 +41,17 @@ def test_unnamed_table(name):
     assert "60 samples of 8 variables" in result.stderr
 
 
+@pytest.mark.parametrize("dtype", ["<f8", ">f8", "<i2", ">u4"])
+def test_a_long_array_of_any_type_is_read_whole_or_refused(dtype, embed, tmp_path):
+    values = np.random.default_rng(0).integers(0, 1000, (17_001, 4))
+    np.save(tmp_path / "typed.npy", values.astype(dtype))
+    stored, packed = (tmp_path / "typed.npy").read_bytes(), tmp_path / "typed.npy.gz"
+    packed.write_bytes(gzip.compress(stored, 1))
+    assert np.array_equal(embed("pca", packed)[0], embed("pca", values.astype(float))[0])
+    packed.write_bytes(gzip.compress(stored[:-1], 1))
+    assert "shorter than its shape" in refusal("embed", "pca", packed)
+
+
 def test_an_index_is_no_variable_wherever_it_stands(tmp_path):
     values, names = load_table(CLEAN)
     values = np.insert(values, 3, np.arange(len(values)), axis=1)

@@ -125,3 +125,27 @@ def test_labels_are_read_as_users_save_them(line, embed, tmp_path):
     )
     found = embed("lda", LDA / "points.csv", "--labels", tmp_path / "labels.txt", "--dims", 3)[0]
     assert error_up_to_sign(found, load_numbers(LDA / "lda.csv")) < 1e-6
+
+
+@pytest.mark.parametrize("shape", [(25_001, 45), (1500, 300), (40, 333)])
+@pytest.mark.parametrize("order", "CF")
+def test_pca_is_the_singular_value_decomposition(shape, order, embed):
+    random = np.random.default_rng(0)
+    points = random.normal(size=shape) * np.geomspace(10, 0.01, shape[1]) + 1e5
+    left, values, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
+    found, figures, _ = embed("pca", np.asarray(points, order=order), "--dims", 3, "--threads", 3)
+    assert error_up_to_sign(found, (left * values)[:, :3]) < 1e-6
+    assert figures["explained_variance"] == pytest.approx((values**2 / (values**2).sum())[:3])
+    assert np.array_equal(embed("pca", points, "--dims", 3, "--threads", 1)[0], found)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "precomputed"])
+def test_trustworthiness_follows_its_definition(metric, embed):
+    points = np.random.default_rng(0).normal(size=(203, 21))
+    distances = distances_of(points, 1 if metric == "manhattan" else 2)
+    data = distances if metric == "precomputed" else points
+    found, figures, _ = embed("mds", data, "--metric", metric)
+    ranks = distances.argsort(axis=1).argsort(axis=1)
+    shown = np.take_along_axis(ranks, distances_of(found).argsort(axis=1)[:, 1:13], axis=1)
+    loss = 2 * np.maximum(shown - 12, 0).mean() / (2 * len(points) - 37)
+    assert 1 - figures["trustworthiness"] == pytest.approx(loss, rel=1e-9)
