@@ -25,6 +25,8 @@ class MatrixView {
     return {data_ + first * row_stride_, count, cols_, row_stride_, col_stride_};
   }
   [[nodiscard]] bool is_by_columns() const { return row_stride_ == 1; }
+  [[nodiscard]] bool is_contiguous() const { return row_stride_ == cols_ && col_stride_ == 1; }
+  [[nodiscard]] const double* data() const { return data_; }
   [[nodiscard]] MatrixView transposed() const {
     return {data_, cols_, rows_, col_stride_, row_stride_};
   }

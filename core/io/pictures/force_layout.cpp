@@ -164,7 +164,7 @@ MixedGraph graph_of_groups(const MixedGraph& graph, std::span<const Node> groups
 
 void settle(const MixedGraph& graph, std::vector<Point>& points, int threads,
             const Monitor& monitor) {
-  const int rounds = std::clamp(300'000 / graph.node_count(), 50, 300);
+  const int rounds = std::clamp(150'000 / graph.node_count(), 50, 200);
   // An inverse square, against springs of power 1.5, crowds the rim less than Hu's laws do.
   const auto repulsion = [](float square) { return 0.6F / (square * std::sqrt(square)); };
   std::vector<Point> headings(points.size());

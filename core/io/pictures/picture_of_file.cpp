@@ -67,12 +67,9 @@ Matrix read_diagram(std::string_view text) {
 std::vector<Index> choose_axes(const Dataset& table, const FilePictureOptions& options) {
   const MatrixView values = table.values.view();
   std::vector<Index> axes;
-  for (const std::string& name : options.axes) {
-    axes.push_back(std::ranges::find(table.names, name) - table.names.begin());
-    if (axes.back() == values.cols())
-      throw InvalidInput(
-          fmt::format("--axes names {}, but the columns are {}", name, format_list(table.names)));
-  }
+  axes.reserve(options.axes.size());
+  for (const std::string& name : options.axes)
+    axes.push_back(find_name(table.names, name, "--axes", "columns"));
   if (!axes.empty()) return axes;
   for (Index col = 0; col < values.cols(); ++col) {
     Index numbers = 0;
