@@ -105,7 +105,7 @@ class PartitionSearch {
  private:
   /// As many as cost no time to speak of, or less than the steps on all points.
   [[nodiscard]] int cheap_restarts(const PointSet& searched, const PointSet& all) const {
-    constexpr Index free_products = 4'000'000;
+    constexpr Index free_products = 10'000'000;
     const Index for_free =
         free_products / (searched.count * (clusters_ + 8) * (searched.dims + 16));
     // In few dimensions those steps are few, and among many clusters luck evens out.
