@@ -49,7 +49,7 @@ class SharedCorrelations final : public Correlations {
     if (!step) return own_->find_weakest(batch, cutoff, monitor);
     const std::vector<Index> order = searches_by_cost(batch);
     const Index searches_for_all = Index{64} * step.ranks();
-    const Index per_round = std::max(searches_for_all, ceil_divide(std::ssize(order), 20));
+    const Index per_round = std::max(searches_for_all, ceil_divide(std::ssize(order), 8));
     std::vector<Magnitude> weakest(batch.slot_count, untested);
     const auto is_open = [&](Index slot) { return !is_within(weakest[slot], cutoff); };
     for (Index first = 0; first < std::ssize(order); first += per_round) {
