@@ -66,9 +66,9 @@ void finish_embedding(Backend& backend, DistinctPoints distinct, double unit, st
                       Embedding& embedding, Monitor& monitor) {
   Space& space = distinct.space;
   if (!embedding.partial)
-    embedding.trustworthiness =
-        trustworthiness(backend, ShiftedRows(space.rows().view()), space.metric(),
-                        embedding.coordinates, {.seed = seed}, monitor);
+    embedding.trustworthiness = trustworthiness(
+        backend, {ShiftedRows(space.rows().view()), space.metric(), all_nodes(space.size())},
+        embedding.coordinates, {.seed = seed}, monitor);
   fix_signs(embedding, unit);
   Matrix of_points = std::move(embedding.coordinates);
   embedding.coordinates =

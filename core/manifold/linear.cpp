@@ -135,7 +135,7 @@ Embedding lpp(Backend& backend, const PointData& data, const LppOptions& options
   const Basis basis(backend, centered, count - 1, monitor);
   resources.require(bytes_of<double>(count * basis.rows().cols()), "a working copy of the points",
                     "keep fewer variables with --top-variable");
-  const Matrix rows = basis.rows().select(rows_of_nodes);
+  const Matrix rows = basis.rows().select(rows_of_nodes, 0, basis.rows().cols());
   const std::vector<double> degrees = degrees_of(graph.weights);
 
   // With U = D^1/2 X and V = D^-1/2 L X, the Gram matrices of (U + V) / 2 and of (U - V) / 2 differ

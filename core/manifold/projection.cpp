@@ -6,6 +6,7 @@
 #include "core/base/parallel.hpp"
 #include "core/base/wording.hpp"
 #include "core/manifold/quality.hpp"
+#include "core/manifold/repeats.hpp"
 
 namespace causalfold {
 namespace {
@@ -30,8 +31,17 @@ Matrix project_sparse(Backend& backend, const SparseColumns& points, const Matri
 
 void finish_linear(Backend& backend, const ShiftedRows& centered, double unit, std::uint64_t seed,
                    Embedding& embedding, Monitor& monitor) {
-  embedding.trustworthiness = trustworthiness(backend, centered, Metric::euclidean,
-                                              embedding.coordinates, {.seed = seed}, monitor);
+  const Resources& resources = backend.resources();
+  const Matrix& all = embedding.coordinates;
+  // Only rows with equal coordinates can be equal, and those are quicker to compare.
+  std::vector<Node> rows = find_repeats(all.view(), resources.threads).first_rows;
+  if (std::ssize(rows) < all.rows())
+    rows = find_repeats(centered.values(), resources.threads).first_rows;
+  const bool has_repeats = std::ssize(rows) < all.rows();
+  const Matrix distinct = has_repeats ? select_rows(points_of(all), rows, resources) : Matrix();
+  embedding.trustworthiness =
+      trustworthiness(backend, {centered, Metric::euclidean, rows}, has_repeats ? distinct : all,
+                      {.seed = seed}, monitor);
   fix_signs(embedding, unit);
 }
 

@@ -6,8 +6,8 @@
 
 namespace causalfold {
 
-/// Measures coordinates for all rows, since in these methods repeats have their weight. Then fixes
-/// their signs, and multiplies them by `unit`.
+/// Takes coordinates for all rows: measures those of the distinct ones, fixes the signs, and
+/// multiplies by `unit`.
 void finish_linear(Backend& backend, const ShiftedRows& centered, double unit, std::uint64_t seed,
                    Embedding& embedding, Monitor& monitor);
 

@@ -16,22 +16,30 @@ namespace {
 /// Estimates how many points are nearer to one than another is, from a sample of the others.
 class RankEstimator {
  public:
-  RankEstimator(const ShiftedRows& space, Metric metric, std::vector<Node> others)
-      : space_(&space), metric_(metric), others_(std::move(others)) {
-    if (metric != Metric::precomputed)
-      factor_ = RightFactor(space.select(others_).view().transposed());
-  }
+  RankEstimator(const Originals& originals, std::span<const Node> others)
+      : originals_(&originals), others_(rows_of(others)) {}
 
   /// A row for each of the points, with its reduced distances to the sample.
   [[nodiscard]] Matrix distances_from(std::span<const Node> points) const {
-    Matrix distances(std::ssize(points), std::ssize(others_));
-    if (metric_ != Metric::precomputed) {
-      factor_.measure(space_->select(points).view(), norm_of(metric_), distances.data());
+    const ShiftedRows& values = originals_->values;
+    const std::vector<Node> rows = rows_of(points);
+    Matrix distances(std::ssize(rows), std::ssize(others_));
+    if (originals_->metric == Metric::precomputed) {
+      for (Index i = 0; i < distances.rows(); ++i) {
+        for (Index j = 0; j < distances.cols(); ++j) distances(i, j) = values(rows[i], others_[j]);
+      }
       return distances;
     }
-    for (Index i = 0; i < distances.rows(); ++i) {
-      for (Index j = 0; j < distances.cols(); ++j)
-        distances(i, j) = (*space_)(points[i], others_[j]);
+    constexpr Index cached_cols = 128;
+    std::vector<double> earlier;
+    const std::span<double> sums(distances.data(), distances.rows() * distances.cols());
+    for (Index first = 0; first < values.cols(); first += cached_cols) {
+      const Index width = std::min(cached_cols, values.cols() - first);
+      if (first > 0) earlier.assign(sums.begin(), sums.end());
+      RightFactor(values.select(others_, first, width).view().transposed())
+          .measure(values.select(rows, first, width).view(), norm_of(originals_->metric),
+                   sums.data());
+      std::ranges::transform(earlier, sums, sums.begin(), std::plus{});
     }
     return distances;
   }
@@ -39,17 +47,18 @@ class RankEstimator {
   /// By how much the ranks of its neighbors exceed their number. `distances` is the point's row.
   [[nodiscard]] double excess_of(Node point, std::span<const Entry> neighbors,
                                  std::span<double> distances) const {
+    const Node row = originals_->rows[point];
     auto sampled = static_cast<double>(others_.size());
-    if (const auto own = std::ranges::lower_bound(others_, point);
-        own != others_.end() && *own == point) {
+    if (const auto own = std::ranges::lower_bound(others_, row);
+        own != others_.end() && *own == row) {
       distances[own - others_.begin()] = INFINITY;
       --sampled;
     }
-    const double weight = static_cast<double>(space_->rows() - 1) / sampled;
+    const double weight = static_cast<double>(originals_->rows.size() - 1) / sampled;
     double excess = 0;
     for (const Entry& neighbor : neighbors) {
       // The two sums round differently, and a tie must not count as nearer.
-      const double limit = between(point, neighbor.column) * (1 - 1e-11);
+      const double limit = between(row, originals_->rows[neighbor.column]) * (1 - 1e-11);
       const auto nearer = static_cast<double>(count_below(distances, limit));
       excess += std::max(0.0, weight * nearer + 1 - static_cast<double>(neighbors.size()));
     }
@@ -57,47 +66,54 @@ class RankEstimator {
   }
 
  private:
+  [[nodiscard]] std::vector<Node> rows_of(std::span<const Node> points) const {
+    std::vector<Node> rows(points.size());
+    std::ranges::transform(points, rows.begin(),
+                           [&](Node point) { return originals_->rows[point]; });
+    return rows;
+  }
+
   [[nodiscard]] double between(Node a, Node b) const {
-    const ShiftedRows& rows = *space_;
-    if (metric_ == Metric::precomputed) return rows(a, b);
+    const ShiftedRows& rows = originals_->values;
+    if (originals_->metric == Metric::precomputed) return rows(a, b);
     const auto sum = [&]<Norm Kind>() {
       return sum_over(rows.cols(),
                       [&](Index j) { return distance_term<Kind>(rows(a, j) - rows(b, j)); });
     };
-    return metric_ == Metric::manhattan ? sum.operator()<Norm::manhattan>()
-                                        : sum.operator()<Norm::euclidean>();
+    return originals_->metric == Metric::manhattan ? sum.operator()<Norm::manhattan>()
+                                                   : sum.operator()<Norm::euclidean>();
   }
 
-  const ShiftedRows* space_;
-  Metric metric_;
-  std::vector<Node> others_;  ///< Ascending.
-  RightFactor factor_;
+  const Originals* originals_;
+  std::vector<Node> others_;  ///< Their rows, ascending.
 };
 
 }  // namespace
 
-std::optional<double> trustworthiness(Backend& backend, const ShiftedRows& space, Metric metric,
+std::optional<double> trustworthiness(Backend& backend, const Originals& originals,
                                       const Matrix& coordinates, const TrustOptions& options,
                                       Monitor& monitor) {
   constexpr Index most_steps = 25'000'000;
   constexpr Index sample_size = 500;
-  constexpr Index chunk = 4 * RightFactor::tile_rows;
-  const Index count = space.rows();
+  const Index count = std::ssize(originals.rows);
+  const Index dims = originals.metric == Metric::precomputed ? 1 : originals.values.cols();
   const Index k = std::min(options.k, (count - 1) / 2);
-  if (space.cols() == 0 || k < 1) return std::nullopt;
+  if (originals.values.cols() == 0 || k < 1) return std::nullopt;
   monitor.begin_phase("quality");
 
-  const Index most_pairs = most_steps / (k + (metric == Metric::precomputed ? 1 : space.cols()));
+  const Index most_pairs = most_steps / (k + dims);
   Random random(options.seed);
   const std::vector<Node> points =
       random_sample(count, count * count <= most_pairs ? count : sample_size, random);
   const RankEstimator ranks(
-      space, metric,
+      originals,
       random_sample(count, std::max(most_pairs / std::ssize(points), sample_size / 2), random));
   const SparseRows shown =
       ExactSearch(backend, points_of(coordinates), Norm::euclidean, std::ssize(points), monitor)
           .around(points, {k});
 
+  // Each task gathers the sample anew, which takes longer in more dimensions.
+  const Index chunk = RightFactor::tile_rows * std::clamp<Index>(dims / 3, 4, 21);
   std::vector<double> excess(points.size());
   parallel_for(
       backend.resources().threads, ceil_divide(std::ssize(points), chunk), 1, [&](Index task) {

@@ -8,6 +8,13 @@
 
 namespace causalfold {
 
+/// The points that were embedded.
+struct Originals {
+  ShiftedRows values;  ///< As a `Space` of the metric holds them.
+  Metric metric;
+  std::span<const Node> rows;  ///< Of each point; ascending.
+};
+
 struct TrustOptions {
   Index k = 12;  ///< Lowered to under half of the points.
   std::uint64_t seed = 0;
@@ -16,10 +23,9 @@ struct TrustOptions {
 /// Trustworthiness (Venna and Kaski 2001): 1 if each point's k nearest in the embedding are its
 /// nearest in the space, and about 0.5 if they are random. Exact for small inputs. For large ones
 /// it takes a sample of the points, with their true neighbors in the embedding, and estimates the
-/// ranks of those from a second sample. The rows are as a `Space` of that metric holds them.
-/// Nothing if they have no columns, or are under 3.
-[[nodiscard]] std::optional<double> trustworthiness(Backend& backend, const ShiftedRows& space,
-                                                    Metric metric, const Matrix& coordinates,
+/// ranks of those from a second sample. Nothing if there are no values, or under 3 points.
+[[nodiscard]] std::optional<double> trustworthiness(Backend& backend, const Originals& originals,
+                                                    const Matrix& coordinates,
                                                     const TrustOptions& options, Monitor& monitor);
 
 /// The distances between some points and some others.

@@ -33,9 +33,12 @@ void ShiftedRows::write_row(Index i, double* __restrict out) const {
   for (Index j = 0; j < cols(); ++j) out[j] = (*this)(i, j);
 }
 
-Matrix ShiftedRows::select(std::span<const Node> rows) const {
-  Matrix selected(std::ssize(rows), cols());
-  for (Index i = 0; i < selected.rows(); ++i) write_row(rows[i], selected.row(i).data());
+Matrix ShiftedRows::select(std::span<const Node> rows, Index first, Index width) const {
+  Matrix selected(std::ssize(rows), width);
+  for (Index i = 0; i < selected.rows(); ++i) {
+    double* __restrict out = selected.row(i).data();
+    for (Index j = 0; j < width; ++j) out[j] = (*this)(rows[i], first + j);
+  }
   return selected;
 }
 

@@ -23,6 +23,7 @@ class ShiftedRows {
   /// From their mean, in the unit of their `Space`. @throws InvalidInput as that does.
   [[nodiscard]] static ShiftedRows centered(MatrixView values, int threads);
 
+  [[nodiscard]] MatrixView values() const { return values_; }
   [[nodiscard]] Index rows() const { return values_.rows(); }
   [[nodiscard]] Index cols() const { return values_.cols(); }
   [[nodiscard]] double unit() const { return 1 / factor_; }
@@ -30,7 +31,8 @@ class ShiftedRows {
   double operator()(Index i, Index j) const { return values_(i, j) * factor_ - center_[j]; }
 
   void write_row(Index i, double* out) const;
-  [[nodiscard]] Matrix select(std::span<const Node> rows) const;
+  /// Some rows, in `width` columns from `first` on.
+  [[nodiscard]] Matrix select(std::span<const Node> rows, Index first, Index width) const;
 
   /// Equal rows get equal products.
   [[nodiscard]] Matrix times(MatrixView weights, int threads) const;

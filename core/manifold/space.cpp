@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 #include <numeric>
-#include <string_view>
 
 #include "core/base/error.hpp"
 #include "core/base/input_rows.hpp"
@@ -14,6 +12,7 @@
 #include "core/base/random.hpp"
 #include "core/base/reductions.hpp"
 #include "core/base/standardize.hpp"
+#include "core/manifold/repeats.hpp"
 
 namespace causalfold {
 namespace {
@@ -140,7 +139,6 @@ Space::Space(MatrixView values, Metric metric, const Resources& resources,
     const std::span<double> row = rows_.row(i);
     for (Index j = 0; j < values.cols(); ++j) row[j] = values(i, j) * factor;
     if (is_angular) make_unit_length(row, metric, i);
-    for (double& value : row) value += 0.0;  // No -0, so that equal points have equal bytes.
   });
   if (metric == Metric::precomputed) symmetrize_distances(rows_, unit_, resources.threads);
 }
@@ -194,40 +192,10 @@ Ragged<Node> DistinctPoints::rows_of_points() const {
   return rows;
 }
 
-DistinctPoints all_points(Space space) {
-  const Index count = space.size();
-  return {std::move(space), all_nodes(count), all_nodes(count)};
-}
-
 DistinctPoints distinct_points(Space space, const Resources& resources) {
   const Index count = space.size();
-  if (!space.has_distances()) return all_points(std::move(space));
-  const auto bytes = [&](Index i) {
-    const std::span<const double> row = space.rows().row(i);
-    return std::string_view(reinterpret_cast<const char*>(row.data()), row.size_bytes());
-  };
-  std::vector<std::size_t> hashes(count);
-  parallel_for(resources.threads, count, rows_per_task(space.rows().cols()),
-               [&](Index i) { hashes[i] = std::hash<std::string_view>()(bytes(i)); });
-
-  // Open addressing: a node for each of a million points would cost more than their search.
-  std::vector<Node> table(std::bit_ceil(2 * hashes.size()), -1);
-  std::vector<Node> first_rows;
-  std::vector<Node> point_of_row(count);
-  for (Node i = 0; i < count; ++i) {
-    std::size_t at = hashes[i];
-    const auto holds_other = [&](Node row) {
-      return row >= 0 && (hashes[row] != hashes[i] || bytes(row) != bytes(i));
-    };
-    while (holds_other(table[at & (table.size() - 1)])) ++at;
-    Node& first = table[at & (table.size() - 1)];
-    if (first < 0) {
-      first = i;
-      point_of_row[i] = static_cast<Node>(first_rows.size());
-      first_rows.push_back(i);
-    }
-    point_of_row[i] = point_of_row[first];
-  }
+  if (!space.has_distances()) return {std::move(space), all_nodes(count), all_nodes(count)};
+  auto [first_rows, point_of_row] = find_repeats(space.rows().view(), resources.threads);
   if (std::ssize(first_rows) < count) space = space.select(first_rows, resources);
   return {std::move(space), std::move(first_rows), std::move(point_of_row)};
 }

@@ -93,9 +93,6 @@ struct DistinctPoints {
   [[nodiscard]] Ragged<Node> rows_of_points() const;
 };
 
-/// Counts each row as a point of its own.
-[[nodiscard]] DistinctPoints all_points(Space space);
-
 [[nodiscard]] DistinctPoints distinct_points(Space space, const Resources& resources);
 
 }  // namespace causalfold

@@ -141,7 +141,7 @@ def test_pca_is_the_singular_value_decomposition(shape, order, embed):
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "precomputed"])
 def test_trustworthiness_follows_its_definition(metric, embed):
-    points = np.random.default_rng(0).normal(size=(203, 21))
+    points = np.random.default_rng(0).normal(size=(203, 141))
     distances = distances_of(points, 1 if metric == "manhattan" else 2)
     data = distances if metric == "precomputed" else points
     found, figures, _ = embed("mds", data, "--metric", metric)
@@ -149,3 +149,35 @@ def test_trustworthiness_follows_its_definition(metric, embed):
     shown = np.take_along_axis(ranks, distances_of(found).argsort(axis=1)[:, 1:13], axis=1)
     loss = 2 * np.maximum(shown - 12, 0).mean() / (2 * len(points) - 37)
     assert 1 - figures["trustworthiness"] == pytest.approx(loss, rel=1e-9)
+
+
+@pytest.mark.parametrize("method", ["pca", "ppca", "ica"])
+def test_repeated_rows_count_once_in_trustworthiness(method, embed):
+    points = np.random.default_rng(0).uniform(size=(100, 6)) * np.arange(1, 7)
+    once, often = (embed(method, data)[1] for data in (points, np.repeat(points, 20, axis=0)))
+    assert often["trustworthiness"] == pytest.approx(once["trustworthiness"], abs=1e-3)
+
+
+def test_a_label_heading_in_front_needs_a_column_of_samples(embed, tmp_path):
+    points = load_numbers(LDA / "points.csv")
+    classes = load_numbers(LDA / "labels.csv").ravel().astype(int)
+    data, labels = tmp_path / "named.csv", tmp_path / "labels.csv"
+    lines = [",".join(map(str, [f"s{i}", *row])) for i, row in enumerate(points)]
+    data.write_text(
+        "\n".join([",".join(["id", *map("x{}".format, range(points.shape[1]))]), *lines])
+    )
+
+    def save(header, line):
+        pairs = reversed(list(enumerate(classes)))
+        labels.write_text("\n".join([header, *(line.format(*pair) for pair in pairs)]))
+
+    for header, line in (
+        ("label,id", "c{1},s{0}"),
+        ("class,of", "c{1},s{0}"),
+        ("target,type", "s{},c{}"),
+    ):
+        save(header, line)
+        found = embed("lda", data, "--labels", labels, "--dims", 3)[0]
+        assert error_up_to_sign(found, load_numbers(LDA / "lda.csv")) < 1e-6
+    save("label,confidence", "c{1},1")
+    assert "FILE:label" in refusal("embed", "lda", data, "--labels", labels)
