@@ -124,7 +124,9 @@ bool lists_samples(std::span<const Record> records, char separator, const Sample
     return std::ssize(keys) == rest && rest + 1 >= std::max<Index>(samples.rows.samples(), 2);
   const auto is_key = [&](const std::string& name) { return keys.contains(name); };
   return 2 * std::ssize(keys) > rest || rest == 0 || first.front().text.empty() ||
-         is_key_heading(first.front().text) || std::ranges::any_of(samples.names, is_key);
+         is_key_heading(first.front().text) ||
+         std::ranges::any_of(first, is_label_heading, &Cell::text) ||
+         std::ranges::any_of(samples.names, is_key);
 }
 
 struct LabelColumns {
@@ -133,7 +135,12 @@ struct LabelColumns {
   bool has_rows = false;  ///< The keys are headed so.
 };
 
-LabelColumns label_columns(std::span<const Cell> header, bool has_names) {
+/// `last` is the last line.
+LabelColumns label_columns(std::span<const Cell> header, std::span<const Cell> last,
+                           std::span<const std::string> names) {
+  const auto holds_names = [&](Index column) {
+    return column < std::ssize(last) && std::ranges::count(names, last[column].unescaped()) > 0;
+  };
   const auto place_of_heading = [&](std::string_view heading) -> Index {
     return std::ranges::find(header, heading,
                              [](const Cell& cell) { return lowercase(cell.text); }) -
@@ -142,11 +149,18 @@ LabelColumns label_columns(std::span<const Cell> header, bool has_names) {
   const Index width = std::ssize(header);
   const Index id = place_of_heading("id");
   const Index row = place_of_heading("row");
-  LabelColumns columns{.has_rows = row < width && (id == width || !has_names)};
+  LabelColumns columns{.has_rows = row < width && (id == width || names.empty())};
   if (columns.has_rows || id < width) columns.key = columns.has_rows ? row : id;
   columns.label = std::ranges::find_if(header, is_label_heading, &Cell::text) - header.begin();
   if (columns.label == width && width == 2) columns.label = 1 - columns.key;
-  if (columns.label == columns.key) columns.key = 1;
+  if (columns.label == columns.key) {
+    if (width == 2 && holds_names(0)) return {};
+    if (!is_key_heading(header[1].text) && !holds_names(1))
+      throw InvalidInput(
+          fmt::format("no column is headed id or row; FILE:{} takes the labels in their order",
+                      header[0].text));
+    columns.key = 1;
+  }
   if (columns.label == width)
     throw InvalidInput(fmt::format(
         "it has {} columns, and none is headed label; FILE:COLUMN chooses one by its heading",
@@ -157,12 +171,14 @@ LabelColumns label_columns(std::span<const Cell> header, bool has_names) {
 LabelEntries entries_of_listing(std::span<const Record> records, char separator,
                                 const SampleList& samples, bool are_numeric) {
   std::vector<Cell> header = split_cells(records.front().text, separator);
+  const std::string_view last_line = records.back().text;
   // R's write.table leaves out the cell above the row names.
   if (header.size() == 1) {
     header = {Cell{}, Cell{}};
     records = records.subspan(1);
   }
-  const LabelColumns columns = label_columns(header, !samples.names.empty());
+  const LabelColumns columns =
+      label_columns(header, split_cells(last_line, separator), samples.names);
   LabelEntries entries;
   for (const Record& record : records) {
     std::vector<Cell> cells = split_cells(record.text, separator);
@@ -180,7 +196,7 @@ LabelEntries entries_of_listing(std::span<const Record> records, char separator,
   // MATLAB heads the names of rows with Row.
   entries.keys_are_rows =
       samples.names.empty() || (columns.has_rows && parse_number(entries.keys.back(), false));
-  entries.are_from_r = key_heading.empty() && records.back().text.starts_with('"');
+  entries.are_from_r = key_heading.empty() && last_line.starts_with('"');
   entries.may_have_header = entries.keys.front().empty() || is_key_heading(entries.keys.front()) ||
                             is_label_heading(entries.labels.front());
   return entries;

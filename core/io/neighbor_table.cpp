@@ -25,6 +25,18 @@ std::array<Index, 3> find_columns(const std::vector<std::string>& names) {
   throw InvalidInput("a table of neighbors has the columns source, target and distance");
 }
 
+void require_all_in_pairs(const SparseRows& lists) {
+  std::vector<bool> is_target(lists.rows());
+  for (const Entry& neighbor : lists.values()) is_target[neighbor.column] = true;
+  for (Index point = 0; point < lists.rows(); ++point) {
+    if (is_target[point] || !lists.row(point).empty()) continue;
+    throw InvalidInput(
+        fmt::format("no pair has the point {}, which may be far from all others or a dropped row; "
+                    "give DATA too, with the same options",
+                    point));
+  }
+}
+
 SparseRows to_lists(const Dataset& table, const InputRows* rows) {
   const MatrixView cells = table.values.view();
   const auto [source, target, distance] = find_columns(table.names);
@@ -58,6 +70,7 @@ SparseRows to_lists(const Dataset& table, const InputRows* rows) {
     const Node from = point_at(i, source);
     lists.row(from)[--lengths[from]] = {cells(i, distance), point_at(i, target)};
   }
+  if (rows == nullptr) require_all_in_pairs(lists);
   return lists;
 }
 

@@ -51,6 +51,12 @@ def test_geodesics_from_given_sources_and_neighbors(gapped, clean, tmp_path):
     assert "point 8, which was left out" in refusal("geodesics", *gapped(), "--neighbors", table)
 
 
+def test_neighbors_of_dropped_rows_need_their_data(gapped, tmp_path):
+    table = tmp_path / "neighbors.csv"
+    run("neighbors", *gapped(), "-o", table)
+    assert "give DATA too" in refusal("cluster", "spectral", "--neighbors", table, "--clusters", 2)
+
+
 def test_select_goes_on_from_its_own_rows(gapped, clean, tmp_path):
     def chosen(*arguments):
         return [int(row["row"]) for row in rows_of(run("select", *arguments).stdout, ",")]
