@@ -271,11 +271,11 @@ BlockScanner::BlockScanner(const NeighborSearch& search, const Resources& resour
     : state_(make_state(search, resources)), resources_(resources) {}
 
 Shortlists BlockScanner::begin(Range queries) const {
-  constexpr Index longest = 256;  // Beyond that, keeping the least distances costs too much.
+  constexpr Index longest = 128;  // Beyond that, they gain too little for their memory.
   const auto size_of = [&](Index query) { return NeighborList(*state_.search, query).size(); };
   const Index size = queries.size() > 0 ? size_of(queries.first) : 0;
-  const Index k = size <= longest ? size : 0;
-  resources_.require(Shortlists::bytes(queries.size(), k), "the search for neighbors", "lower -k");
+  const Index k =
+      size <= longest && resources_.has_room(Shortlists::bytes(queries.size(), size)) ? size : 0;
   Shortlists shortlists(queries, k);
   for (const Node query : queries.indices())
     shortlists.open(query, k > 0 && size_of(query) == k && !state_.queries().is_drawn_in(query));

@@ -51,12 +51,13 @@ class Shortlists {
 
   /// The least coarse distances so far, ascending, in whole vectors. A zero stands before them.
   [[nodiscard]] std::int32_t* least(Node query) {
-    return &least_[(query - queries_.first) * stride() + 1];
+    return least_.data() + (query - queries_.first) * stride() + 1;
   }
 
   [[nodiscard]] std::span<Candidate> candidates(Node query) {
     const Index slot = query - queries_.first;
-    return {&candidates_[slot * capacity()], static_cast<std::size_t>(std::max(counts_[slot], 0))};
+    return {candidates_.data() + slot * capacity(),
+            static_cast<std::size_t>(std::max(counts_[slot], 0))};
   }
 
   /// True if that filled the shortlist.
@@ -79,7 +80,7 @@ class Shortlists {
   }
 
  private:
-  [[nodiscard]] Index capacity() const { return 2 * k_ + 8; }
+  [[nodiscard]] Index capacity() const { return k_ > 0 ? 2 * k_ + 8 : 0; }
   [[nodiscard]] Index stride() const { return round_up(k_, 16) + 1; }
 
   Range queries_;

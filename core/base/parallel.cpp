@@ -61,6 +61,7 @@ class Signal {
     const auto bedtime = std::chrono::steady_clock::now() + std::chrono::microseconds(500);
     while (std::chrono::steady_clock::now() < bedtime) {
       if (holds()) return;
+      std::this_thread::yield();  // There may be more threads than cores.
     }
     std::unique_lock lock(mutex_);
     changed_.wait(lock, holds);
