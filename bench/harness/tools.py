@@ -80,7 +80,8 @@ class Tools:
         environment = dict.fromkeys(THREAD_LIMITS, str(task.threads))
         how = ADAPTERS.get((task.tool, task.command))
         if task.tool == "program":
-            start = ["mpirun", "--bind-to", "none", "-n", str(ranks)] * (ranks > 1)
+            binding = "core" if task.options.get("--threads") == "1" else "none"
+            start = ["mpirun", "--bind-to", binding, "-n", str(ranks)] * (ranks > 1)
             words = [*start, str(self.program.path), *task.words(), "-o", task.result]
             return words, environment, False
         if isinstance(how, Executable):
