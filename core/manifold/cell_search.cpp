@@ -5,7 +5,7 @@
 
 #include "core/base/random.hpp"
 #include "core/manifold/exact_search.hpp"
-#include "core/manifold/learning/lloyd.hpp"
+#include "core/manifold/lloyd.hpp"
 
 namespace causalfold {
 namespace {

@@ -8,7 +8,7 @@
 #include "core/base/require.hpp"
 #include "core/manifold/exact_search.hpp"
 #include "core/manifold/laplacian.hpp"
-#include "core/manifold/learning/lloyd.hpp"
+#include "core/manifold/lloyd.hpp"
 #include "core/manifold/projection.hpp"
 
 namespace causalfold {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/backend/backend.hpp"
-#include "core/manifold/learning/lloyd.hpp"
+#include "core/manifold/lloyd.hpp"
 
 namespace causalfold {
 

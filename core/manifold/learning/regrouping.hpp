@@ -2,7 +2,7 @@
 
 #include "core/backend/backend.hpp"
 #include "core/base/random.hpp"
-#include "core/manifold/learning/lloyd.hpp"
+#include "core/manifold/lloyd.hpp"
 
 namespace causalfold {
 

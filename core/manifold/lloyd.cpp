@@ -1,7 +1,7 @@
 // Each point keeps an upper bound on the distance to its center, and a lower one for each group of
 // other centers (Ding et al. 2015). Where they cross, products with the group's centers filter, and
 // distances decide.
-#include "core/manifold/learning/lloyd.hpp"
+#include "core/manifold/lloyd.hpp"
 
 #include <algorithm>
 #include <array>
@@ -212,7 +212,7 @@ class Lloyd {
 
   void resolve(Workspace& work, Task& task) {
     work.rows.resize(batch_size_ * dims());
-    for (Index i = 0; Doubt& doubt : work.doubts) {
+    for (Index i = 0; Doubt & doubt : work.doubts) {
       const double* point = row_of(doubt.point);
       std::transform(point, point + dims(), origin_.data(), &work.rows[dims() * i++], std::minus{});
       doubt.from_origin = safe_share_ * squared_distance(point, origin_.data(), dims());
