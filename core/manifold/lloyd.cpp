@@ -212,7 +212,7 @@ class Lloyd {
 
   void resolve(Workspace& work, Task& task) {
     work.rows.resize(batch_size_ * dims());
-    for (Index i = 0; Doubt & doubt : work.doubts) {
+    for (Index i = 0; Doubt& doubt : work.doubts) {
       const double* point = row_of(doubt.point);
       std::transform(point, point + dims(), origin_.data(), &work.rows[dims() * i++], std::minus{});
       doubt.from_origin = safe_share_ * squared_distance(point, origin_.data(), dims());
