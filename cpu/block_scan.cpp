@@ -95,21 +95,20 @@ template <Norm Kind>
 class Strip {
  public:
   Strip(Selector<Kind> selector, Range references, Index first)
-      : state_(selector.state),
-        selector_(selector),
+      : selector_(selector),
         references_(references),
         first_(first),
         width_(std::min(block, round_up(references.end, panel_width) - first)) {}
 
   HWY_NOINLINE void compute(std::span<const Node> queries) {
-    const CoarsePoints& points = state_->references;
+    const CoarsePoints& points = selector_.state->references;
     const Index pairs = points.pairs();
     std::array<const std::int16_t*, strip_rows> rows{};
     std::array<std::int32_t, strip_rows> lengths{};
     for (Index i = 0; i < strip_rows; ++i) {
       const Node query = queries[std::min(i, std::ssize(queries) - 1)];
-      rows[i] = state_->queries().row(query);
-      lengths[i] = state_->queries().squared_lengths()[query];
+      rows[i] = selector_.state->queries().row(query);
+      lengths[i] = selector_.state->queries().squared_lengths()[query];
     }
     for (Index col = 0; col < width_; col += 2 * lanes) {
       const std::int16_t* panel = points.in_panel(first_ + col);
@@ -137,7 +136,7 @@ class Strip {
   /// Offers a row's references to its query.
   HWY_INLINE void select(Index row, Node query) {
     const std::int32_t* values = values_[row].data();
-    std::int32_t& limit = state_->limits[query];
+    std::int32_t& limit = selector_.state->limits[query];
     Vector least = hn::Load(d, values);
     for (Index col = lanes; col < width_; col += lanes)
       least = hn::Min(least, hn::Load(d, values + col));
@@ -162,7 +161,7 @@ class Strip {
 
   /// Offers a row's query, as a reference, to the columns' references as queries.
   HWY_INLINE void select_transposed(Index row, Node reference) {
-    const std::int32_t* limits = state_->limits.data() + first_;
+    const std::int32_t* limits = selector_.state->limits.data() + first_;
     const std::int32_t* values = values_[row].data();
     for_each_column(
         [&](Index col) { return hn::Not(hn::Load(d, values + col) > hn::LoadU(d, limits + col)); },
@@ -196,7 +195,6 @@ class Strip {
   }
 
   HWY_ALIGN std::array<std::array<std::int32_t, block>, strip_rows> values_;
-  State* state_;
   Selector<Kind> selector_;
   Range references_;
   Index first_;

@@ -112,7 +112,7 @@ HWY_EXPORT(sweep_segment);
 
 namespace {
 
-constexpr Index rows_per_task = 64;
+constexpr Index variables_per_task = 64;
 
 Index words_per_row(Index variables) {
   return ceil_divide(variables, CoarseMatrix::panel_width) * words_per_panel;
@@ -157,14 +157,14 @@ class Survivors {
 std::vector<PairScan> list_pairs(const CoarseMatrix& matrix, const Survivors& survivors,
                                  const ScreenShare& share, const Resources& resources) {
   std::vector<Index> starts(matrix.variables() + 1);
-  parallel_for(resources.threads, matrix.variables(), rows_per_task, [&](Node x) {
+  parallel_for(resources.threads, matrix.variables(), variables_per_task, [&](Node x) {
     if (!share.rows.is_own(x)) return;
     survivors.for_each_partner(x, [&](Node /*y*/) { ++starts[x + 1]; });
   });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   require_room_for_pairs(resources, starts.back(), sizeof(PairScan) + sizeof(DependentPair));
   std::vector<PairScan> pairs(starts.back());
-  parallel_for(resources.threads, matrix.variables(), rows_per_task, [&](Node x) {
+  parallel_for(resources.threads, matrix.variables(), variables_per_task, [&](Node x) {
     if (!share.rows.is_own(x)) return;
     survivors.for_each_partner(x, [&](Node y) { pairs[starts[x]++] = {x, y, matrix(x, y)}; });
   });
@@ -185,20 +185,21 @@ std::vector<PairScan> sweep(const CoarseMatrix& matrix, const ScreenCutoffs& cut
   const Node variables = matrix.variables();
   std::vector<StrongestNeighbors> neighbors(variables);
   if (cutoff) {
-    parallel_for(resources.threads, variables, rows_per_task, [&](Node x) {
+    parallel_for(resources.threads, variables, variables_per_task, [&](Node x) {
       if (!share.rows.is_own(x)) return;
       HWY_DYNAMIC_DISPATCH(find_strongest)(matrix, x, *cutoff, neighbors[x]);
     });
   }
   Survivors survivors(variables);
-  parallel_for(resources.threads, matrix.panels() * variables, 4 * rows_per_task, [&](Index i) {
-    const auto x = static_cast<Node>(i % variables);
-    const Index panel = i / variables;
-    if (x == 0) monitor.advance(1.0 / static_cast<double>(matrix.panels()));
-    if (!share.rows.is_own(x)) return;
-    HWY_DYNAMIC_DISPATCH(sweep_segment)(matrix, x, panel, neighbors[x],
-                                        survivors.panel_words(x, panel));
-  });
+  parallel_for(resources.threads, matrix.panels() * variables, 4 * variables_per_task,
+               [&](Index i) {
+                 const auto x = static_cast<Node>(i % variables);
+                 const Index panel = i / variables;
+                 if (x == 0) monitor.advance(1.0 / static_cast<double>(matrix.panels()));
+                 if (!share.rows.is_own(x)) return;
+                 HWY_DYNAMIC_DISPATCH(sweep_segment)(matrix, x, panel, neighbors[x],
+                                                     survivors.panel_words(x, panel));
+               });
   if (share.rows.ranks > 1) survivors.pool(share, variables);
   return list_pairs(matrix, survivors, share, resources);
 }
